@@ -1,0 +1,1 @@
+"""Ask a person questions by voice and on screen, offline, and get one response."""

@@ -1,0 +1,29 @@
+"""Where settings, state, models and shipped files are kept."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def home() -> Path:
+    """The one folder for settings and state.
+
+    XDG variables are ignored on purpose: agents start servers with a stripped environment,
+    and those servers must find the same folder as the user's shell does.
+    """
+    return Path(os.environ.get("VOICEPROMPT_HOME") or "~/.voiceprompt").expanduser().absolute()
+
+
+def model_cache() -> Path:
+    """Downloaded models, shared by all homes."""
+    moved = os.environ.get("VOICEPROMPT_CACHE")
+    return Path(moved).expanduser() if moved else platformdirs.user_cache_path("voiceprompt")
+
+
+def shipped(name: str) -> Path:
+    """`policies` or `fixtures`: inside the package in a wheel, beside it in a checkout."""
+    packaged = _PACKAGE / "_shipped" / name
+    return packaged if packaged.is_dir() else _PACKAGE.parent / name

@@ -1,0 +1,46 @@
+"""The user's settings file."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, ValidationError
+
+from voiceprompt.base import places
+from voiceprompt.base.errors import BadInput
+from voiceprompt.base.textfile import parse_toml, read_text
+from voiceprompt.base.validation import Table, check_version, path_of, problems_of
+
+VERSION = 1
+
+
+class Settings(Table):
+    version: Literal[1] = 1
+    policy: str = Field("default", description="A policy's name, or a file relative to the home.")
+    recognizer: str = Field("whisper", description="A name that `voiceprompt models` lists.")
+    microphone: str | int | None = Field(None, description="Part of a device's name, or its index.")
+    speaker: str | int | None = Field(None, description="Part of a device's name, or its index.")
+    synthesizer: Literal["pyttsx3", "piper"] = "pyttsx3"
+    voice: str | None = Field(None, description="Part of a voice's name, or a Piper model file.")
+    rate: int = Field(185, ge=80, le=400, description="Words a minute.")
+    barge_in: bool = Field(True, description="Listen while speaking, given an echo canceller.")
+    port: int = Field(0, ge=0, le=65535, description="The page's port; 0 takes a free one.")
+    open_browser: bool = True
+    hub_idle_minutes: float = Field(60, gt=0)
+    history_days: float = Field(30, gt=0)
+
+
+def settings_file() -> Path:
+    return places.home() / "settings.toml"
+
+
+def load_settings() -> Settings:
+    path = settings_file()
+    if not path.exists():
+        return Settings()
+    data = parse_toml(read_text(path), str(path))
+    check_version(data, VERSION, str(path))
+    try:
+        return Settings.model_validate(data)
+    except ValidationError as error:
+        lines = [f"{path_of(place)}: {text}" for place, text in problems_of(error)]
+        raise BadInput(f"{path} has invalid settings:", lines) from None

@@ -1,0 +1,80 @@
+"""Reads text, JSON and TOML as people and their editors really save them."""
+
+import codecs
+import json
+import sys
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from voiceprompt.base.errors import BadInput
+
+MAX_BYTES = 1024 * 1024
+_WIDEST_ENCODING = 4  # UTF-32: the limit is on the text, however it was saved
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def source_name(path: str | Path) -> str:
+    return "standard input" if str(path) == "-" else str(path)
+
+
+def read_text(path: str | Path, *, max_bytes: int = MAX_BYTES) -> str:
+    """The text of a file, or of standard input for `-`. Line ends are left as they are."""
+    name, most = source_name(path), max_bytes * _WIDEST_ENCODING + len(codecs.BOM_UTF32)
+    try:
+        if str(path) == "-":
+            data = sys.stdin.buffer.read(most + 1)
+        else:
+            with Path(path).open("rb") as file:
+                data = file.read(most + 1)
+    except OSError as error:
+        raise BadInput(f"{name} can't be read: {error.strerror}. Check the path.") from None
+    if len(data) > most or len((text := decode(data, name)).encode()) > max_bytes:
+        raise BadInput(f"{name} is over the limit of {max_bytes:,} bytes. Make it smaller.")
+    return text
+
+
+def decode(data: bytes, name: str) -> str:
+    try:
+        return data.decode(_encoding_of(data)).lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInput(
+            f"{name} is not UTF-8 or UTF-16 text (see line {line}). Save it as UTF-8."
+        ) from None
+
+
+def _encoding_of(data: bytes) -> str:
+    for bom, encoding in _BOMS:
+        if data.startswith(bom):
+            return encoding
+    if data[1:2] == b"\0":
+        return "utf-16-le"
+    return "utf-16-be" if data[:1] == b"\0" else "utf-8"
+
+
+def parse_json(text: str, name: str) -> Any:
+    if not text.strip():
+        raise BadInput(f"{name} is empty. It should hold JSON.")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise BadInput(f"{name} is not valid JSON at {place}: {error.msg}.") from None
+    except (RecursionError, ValueError):
+        raise BadInput(f"{name} is nested too deeply or holds too long a number.") from None
+
+
+def parse_toml(text: str, name: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{name} is not valid TOML: {error}.") from None
+    except (RecursionError, ValueError):
+        raise BadInput(f"{name} is nested too deeply or holds too long a number.") from None

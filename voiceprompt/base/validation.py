@@ -1,0 +1,102 @@
+"""Turns pydantic's errors into lines that name the place, the cause and the fix."""
+
+import difflib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import InitErrorDetails, PydanticCustomError
+
+from voiceprompt.base.errors import BadInput
+
+Place = tuple[int | str, ...]
+Problem = tuple[Place, str]
+T = TypeVar("T")
+
+_PLAINER = {
+    "missing": "is required",
+    "model_type": "should be an object of keys and values",
+    "model_attributes_type": "should be an object of keys and values",
+    "dict_type": "should be an object of keys and values",
+    "tuple_type": "should be a list",
+    "string_type": "should be text",
+}
+
+
+def path_of(place: Place) -> str:
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
+    return "".join(steps).removeprefix(".")
+
+
+def problems_of(error: ValidationError) -> list[Problem]:
+    return [
+        (
+            detail["loc"],
+            _PLAINER.get(detail["type"])
+            or detail["msg"].removeprefix("Value error, ").removeprefix("Input "),
+        )
+        for detail in error.errors(include_url=False)
+    ]
+
+
+def validate_with(handler: Callable[[Any], T], data: Any, found: Sequence[Problem]) -> T:
+    """Runs a wrap validator's handler, and reports `found` together with its own problems."""
+    try:
+        value = handler(data)
+    except ValidationError as error:
+        if not found:
+            raise
+        found = [*found, *problems_of(error)]
+    if found:
+        details = [
+            InitErrorDetails(
+                type=PydanticCustomError("invalid", "{text}", {"text": text}), loc=place, input=None
+            )
+            for place, text in found
+        ]
+        raise ValidationError.from_exception_data("problems", details)
+    return value
+
+
+def nearest(word: str, valid: Iterable[str]) -> str:
+    """A hint for a misspelling: the closest valid word, or else all of them."""
+    valid = list(valid)
+    close = difflib.get_close_matches(word[:80].lower(), valid, n=1, cutoff=0.5)
+    return f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(valid)}."
+
+
+def check_version(data: Mapping[str, Any], current: int, name: str) -> None:
+    """Refuses a file from a later release before its unknown keys can confuse the message."""
+    version = data.get("version")
+    if isinstance(version, int) and version > current:
+        raise BadInput(
+            f"{name} has format version {version}, and this voiceprompt reads up to {current}. "
+            "Upgrade voiceprompt."
+        )
+
+
+def plain_key(key: object) -> str:
+    return str(key).strip().lower().replace("-", "_")
+
+
+class Table(BaseModel):
+    """A table in a file that people type: keys in any letter case, and none that is unknown."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _known_keys(cls, data: Any, handler: Callable[[Any], Any]) -> Any:
+        if not isinstance(data, Mapping):
+            return handler(data)
+        valid = [field.alias or name for name, field in cls.model_fields.items()]
+        known: dict[str, Any] = {}
+        found: list[Problem] = []
+        for key, value in data.items():
+            if plain_key(key) not in valid:
+                found.append(((str(key),), f"unknown key. {nearest(str(key), valid)}"))
+            elif plain_key(key) in known:
+                found.append(((str(key),), "is given twice. Keep one."))
+            else:
+                known[plain_key(key)] = value
+        return validate_with(handler, known, found)
