@@ -1,0 +1,76 @@
+"""An answer for each field type, and the response that holds them."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic.alias_generators import to_camel
+
+OTHER_ID = "__other__"
+
+Channel = Literal["voice", "screen"]
+
+
+class Wire(BaseModel):
+    """Immutable, snake_case in Python and camelCase in JSON."""
+
+    model_config = ConfigDict(
+        frozen=True, alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True
+    )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form, with absent properties left out."""
+        return self.model_dump(mode="json", exclude_none=True)
+
+
+class ConfirmAnswer(Wire):
+    type: Literal["confirm"] = "confirm"
+    value: StrictBool
+
+
+class SingleSelectAnswer(Wire):
+    type: Literal["singleSelect"] = "singleSelect"
+    selected_id: str
+    other_text: str | None = None
+
+
+class MultiSelectAnswer(Wire):
+    type: Literal["multiSelect"] = "multiSelect"
+    selected_ids: tuple[str, ...]
+
+
+class ReorderAnswer(Wire):
+    type: Literal["reorder"] = "reorder"
+    ordered_ids: tuple[str, ...]
+    removed_ids: tuple[str, ...] = ()
+
+
+class EditTextAnswer(Wire):
+    type: Literal["editText"] = "editText"
+    text: str
+    edited: bool = False
+
+
+Answer = Annotated[
+    ConfirmAnswer | SingleSelectAnswer | MultiSelectAnswer | ReorderAnswer | EditTextAnswer,
+    Field(discriminator="type"),
+]
+
+
+class Response(Wire):
+    """What the caller gets. Only an answered prompt has `answers`."""
+
+    answers: dict[str, Answer] | None = None
+    cancelled: Literal[True] | None = None
+    pending: Literal[True] | None = None
+    responded_by: Literal["voice", "screen", "mixed"] | None = None
+    responded_at: int | None = None
+    prompt_id: str
+    channels: dict[str, Channel] | None = None
+
+    @classmethod
+    def still_pending(cls, prompt_id: str) -> Self:
+        return cls(pending=True, prompt_id=prompt_id)
+
+    def __bool__(self) -> bool:
+        # Any object is true by default, and `if ask(...)` would then approve on a no.
+        raise TypeError("A Response is neither true nor false. Look at its `answers`.")
