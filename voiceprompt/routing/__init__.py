@@ -1,0 +1,1 @@
+"""The policy, and the channel that it gives each field."""

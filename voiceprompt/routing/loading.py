@@ -1,0 +1,90 @@
+"""Finds a policy by name or path, and reads it."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from voiceprompt.base import places
+from voiceprompt.base.errors import BadInput
+from voiceprompt.base.textfile import parse_toml, read_text, source_name
+from voiceprompt.base.validation import (
+    Place,
+    check_version,
+    nearest,
+    path_of,
+    plain_key,
+    problems_of,
+)
+from voiceprompt.routing.policy import VERSION, Policy
+
+PolicyLike = Policy | str | Path
+
+_INHERITED_TABLES = ("dialogue", "timeouts", "risk", "confidence")
+
+
+def named_policies() -> dict[str, Path]:
+    """The shipped policies and the user's own, which may replace them."""
+    folders = (places.shipped("policies"), places.home() / "policies")
+    return {path.stem.lower(): path for folder in folders for path in sorted(folder.glob("*.toml"))}
+
+
+def load_policy(policy: PolicyLike = "default", *, relative_to: Path | None = None) -> Policy:
+    """A policy by name or from a file.
+
+    A bare name is never looked up in the working folder, which an agent can write to.
+    """
+    if isinstance(policy, Policy):
+        return policy
+    path = Path(policy).expanduser()
+    if isinstance(policy, str) and policy == path.stem and policy != "-":
+        named = named_policies()
+        if policy.lower() not in named:
+            raise BadInput(
+                f"No policy is named {policy!r}. {nearest(policy, named)} "
+                f"For a file, give its path (./{policy}.toml)."
+            )
+        path = named[policy.lower()]
+    elif relative_to is not None:
+        path = relative_to / path
+    source = source_name(path)
+    return policy_from(parse_toml(read_text(path), source), source=source, name=path.stem)
+
+
+def policy_from(data: Mapping[str, Any], *, source: str, name: str) -> Policy:
+    data = _plain_keys(data)
+    check_version(data, VERSION, source)
+    default = _default_data()
+    merged = {"name": name, "mode": default["mode"], "rules": default["rules"]} | data
+    for table in _INHERITED_TABLES:
+        if isinstance(given := data.get(table, {}), Mapping):
+            merged[table] = default[table] | _plain_keys(given)
+    try:
+        return Policy.model_validate(merged)
+    except ValidationError as error:
+        lines = [_describe(place, text, merged) for place, text in problems_of(error)]
+        raise BadInput(f"{source} is not a valid policy:", lines) from None
+
+
+@cache
+def _default_data() -> dict[str, Any]:
+    path = places.shipped("policies") / "default.toml"
+    return parse_toml(read_text(path), str(path))
+
+
+def _plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {plain_key(key): value for key, value in table.items()}
+
+
+def _describe(place: Place, text: str, data: Mapping[str, Any]) -> str:
+    match place:
+        case ("version",):
+            return f"version: {text}. Begin the file with `version = {VERSION}`."
+        case ("rules", int(index), *rest):
+            rule = data["rules"][index]
+            name = _plain_keys(rule).get("name") if isinstance(rule, Mapping) else None
+            where = f"rule {index + 1}" + (f" ({name!r})" if name else "")
+            return ": ".join(filter(None, [where, path_of(tuple(rest)), text]))
+    return ": ".join(filter(None, [path_of(place), text]))

@@ -1,0 +1,112 @@
+"""What a policy holds. A setting that a file leaves out comes from `policies/default.toml`."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, NonNegativeFloat, NonNegativeInt, model_validator
+
+from voiceprompt.base.validation import Table, nearest
+from voiceprompt.prompt.answers import Channel
+from voiceprompt.prompt.fields import FIELD_TYPES, type_named
+
+VERSION = 1
+
+
+def _one_or_many(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _field_type(value: Any) -> str:
+    if name := type_named(value):
+        return name
+    raise ValueError(f"{value!r} is not a field type. {nearest(str(value), FIELD_TYPES)}")
+
+
+Words = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
+FieldTypes = Annotated[
+    tuple[Annotated[str, BeforeValidator(_field_type)], ...], BeforeValidator(_one_or_many)
+]
+Seconds = Annotated[float, Field(gt=0, le=7 * 24 * 3600)]
+Probability = Annotated[float, Field(ge=0, le=1)]
+AnyCase = BeforeValidator(_lower)
+
+
+class Rule(Table):
+    """Matches a field when every test that it gives holds. Bounds include their value."""
+
+    name: str = Field(min_length=1)
+    channel: Annotated[Channel, AnyCase]
+    reason: str | None = Field(None, description="For people. By default, the tests that held.")
+    type: FieldTypes | None = None
+    id: Words | None = Field(None, description="Field ids; * and ? are wildcards.")
+    min_items: NonNegativeInt | None = None
+    max_items: NonNegativeInt | None = None
+    min_chars: NonNegativeInt | None = Field(None, description="The length of a draft.")
+    max_chars: NonNegativeInt | None = None
+    min_seconds: NonNegativeFloat | None = Field(None, description="Estimated time to say it.")
+    max_seconds: NonNegativeFloat | None = None
+    speakable: bool | None = Field(None, description="False for code, paths and URLs.")
+    sounds_alike: bool | None = Field(None, description="Two options sound the same.")
+    risky: bool | None = None
+
+
+class Conversation(Table):
+    retries: int = Field(ge=0, le=10, description="Times to ask again before the screen.")
+    lead_word: str = Field(description="A word that every reply must begin with, or empty.")
+    language: str = Field(description="A shipped language, or a phrase file.")
+    without_screen: Annotated[Literal["refuse", "speak"], AnyCase] = Field(
+        description="What becomes of deferred fields when the host has no screen."
+    )
+
+
+class Timeouts(Table):
+    reply_seconds: Seconds = Field(description="Silence after a question before it is asked again.")
+    wait_seconds: Seconds = Field(description='The same, after the person says "wait".')
+    change_of_mind_seconds: Seconds = Field(description="Quiet after a yes before it counts.")
+    turn_seconds: Seconds = Field(description="The longest reply; more is taken as nearby talk.")
+    dictation_seconds: Seconds = Field(description="The longest dictation.")
+    touched_seconds: Seconds = Field(description="A touched, unchanged field is then asked again.")
+    prompt_seconds: Seconds = Field(description="How long a caller waits, unless it says.")
+
+
+class Risk(Table):
+    words: Words = Field(description="Words that make a confirm or an option risky.")
+    extra_words: Words = Field(description="More of them, keeping the default list.")
+
+
+class Confidence(Table):
+    """How sure the recognizer must be to take a reply without reading it back."""
+
+    yes: Probability
+    risky_yes: Probability
+    no: Probability
+    choice: Probability
+    read_back: Probability = Field(description="Below this the question is asked again.")
+
+
+class Policy(Table):
+    """Made by `load_policy`."""
+
+    version: Literal[1]
+    name: str
+    description: str = ""
+    mode: Annotated[Literal["per-field", "whole-prompt"], AnyCase]
+    rules: tuple[Rule, ...] = Field(max_length=1_000)
+    dialogue: Conversation
+    timeouts: Timeouts
+    risk: Risk
+    confidence: Confidence
+    phrases: dict[str, Words] = Field({}, description="The user's own phrases, by meaning.")
+
+    @model_validator(mode="after")
+    def _rule_names_differ(self) -> Self:
+        names = [rule.name for rule in self.rules]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise ValueError(f"two rules are named {twice!r}; give each its own name")
+        return self
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.dialogue))

@@ -1,0 +1,51 @@
+"""Decides whether an approval is risky, since callers forget to say so."""
+
+import re
+from functools import lru_cache
+
+from voiceprompt.prompt.fields import Confirm, Field
+from voiceprompt.prompt.request import Prompt
+from voiceprompt.routing.policy import Policy, Risk
+
+
+def is_risky(field: Field, policy: Policy, prompt: Prompt | None = None) -> bool:
+    """Whether a yes to this confirm, or any answer to another field, needs a second word."""
+    texts = [field.label, field.description]
+    if isinstance(field, Confirm):
+        # "Go on?" under the title "Delete the database" is as risky as its title.
+        texts += [field.confirm_label, *([prompt.title, prompt.intro] if prompt else [])]
+        return field.risky or _names_a_risk(texts, policy)
+    return bool(field.choices) and _names_a_risk(texts, policy)
+
+
+def risky_choices(field: Field, policy: Policy) -> frozenset[str]:
+    """The ids of the options or items that are risky in themselves."""
+    return frozenset(
+        choice.id
+        for choice in field.choices
+        if _names_a_risk([choice.label, choice.description], policy)
+    )
+
+
+def _names_a_risk(texts: list[str | None], policy: Policy) -> bool:
+    pattern = _pattern(policy.risk)
+    return pattern is not None and any(pattern.search(_words(text)) for text in texts if text)
+
+
+def _words(text: str) -> str:
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    return " ".join(re.findall(r"[^\W_]+", parted.casefold()))
+
+
+@lru_cache(maxsize=32)
+def _pattern(risk: Risk) -> re.Pattern[str] | None:
+    phrases = filter(None, (_words(word).split() for word in risk.words + risk.extra_words))
+    forms = [" ".join([_inflected(first), *rest]) for first, *rest in phrases]
+    return re.compile(rf"\b(?:{'|'.join(forms)})\b") if forms else None
+
+
+def _inflected(word: str) -> str:
+    """Matches "deletes", "deleting" and "deletion" for "delete", and "dropped" for "drop"."""
+    if word.endswith("e"):
+        return f"{word[:-1]}(?:e|es|ed|ing|ion|ions|al|ely)"
+    return f"{word}(?:s|es|ly|{word[-1]}?(?:ed|ing))?"
