@@ -1,0 +1,100 @@
+"""The command line. A command's module is imported only when it runs, so start-up stays quick.
+
+Each module has `add_arguments(parser)` and `run(args) -> Exit`.
+"""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from voiceprompt.base.errors import Unavailable, VoicepromptError
+from voiceprompt.cli.output import Exit, tell
+
+COMMANDS = {
+    "demo": "show the main job: one prompt, part spoken and part on screen",
+    "ask": "ask a prompt and print the response",
+    "confirm": "ask one yes or no; the exit status is the answer",
+    "serve": "run the MCP server",
+    "install": "register voiceprompt with a coding agent",
+    "uninstall": "take voiceprompt out of a coding agent's settings",
+    "hook": "answer a coding agent's permission hook",
+    "doctor": "check this machine, and say how to fix what is missing",
+    "models": "list, download and choose recognizer models",
+    "open": "open the page, or print its address",
+    "pair": "let a phone on the local network open the page",
+    "mute": "send everything to the screen",
+    "unmute": "speak again",
+    "again": "ask aloud again what was missed",
+    "history": "show what was asked, heard and answered",
+    "hub": "start, stop or inspect the background process",
+    "route": "show which channel each field gets, and why",
+    "policy": "list, check and compare policies",
+    "hear": "show how recordings or transcripts are understood",
+    "replay": "run recorded scenarios as tests",
+    "record": "ask a prompt live and save it as a scenario",
+    "schema": "print the JSON Schema of a file format",
+}
+
+
+def build_parser(command: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="voiceprompt",
+        description="Ask a person questions by voice and on screen, and get one response.",
+        epilog="Exit status: 0 answered, yes or passed; 1 cancelled, no or failed; 2 bad input; "
+        "3 no answer in time; 4 this machine lacks something.",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == command:
+            module = importlib.import_module(f"voiceprompt.cli.{name}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    if argv[:1] != ["hook"]:
+        return _run(argv)
+    # An agent reads any other status as a refusal, so even a crash must end in 0.
+    try:
+        _run(argv)
+    except SystemExit:
+        pass
+    except Exception as error:
+        tell(f"voiceprompt: the hook failed, so the agent's own dialog decides: {error!r}")
+    return Exit.OK
+
+
+def _run(argv: Sequence[str]) -> int:
+    try:
+        parser = build_parser(argv[0] if argv else None)
+        args = parser.parse_args(argv)
+        if args.version:
+            from importlib.metadata import version
+
+            print(f"voiceprompt {version('voiceprompt')}")
+            return Exit.OK
+        if "run" not in args:
+            parser.print_help(sys.stderr)
+            return Exit.BAD_INPUT
+        status: int = args.run(args)
+        sys.stdout.flush()
+        return status
+    except VoicepromptError as error:
+        tell(f"voiceprompt: {error}")
+        return Exit.UNAVAILABLE if isinstance(error, Unavailable) else Exit.BAD_INPUT
+    except KeyboardInterrupt:
+        return Exit.NO
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Keep Python's flush at exit from failing too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Exit.NO

@@ -1,0 +1,36 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import json
+import sys
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Any
+
+from voiceprompt.base.terminal import printable
+
+
+class Exit(IntEnum):
+    OK = 0
+    NO = 1
+    BAD_INPUT = 2
+    NO_ANSWER = 3
+    UNAVAILABLE = 4
+
+
+def tell(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def print_text(text: str) -> None:
+    print(printable(text), flush=True)
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data), flush=True)
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    cells = [[" ".join(printable(cell).split()) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())

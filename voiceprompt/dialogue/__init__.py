@@ -1,0 +1,1 @@
+"""The conversation about one prompt. Events go in and actions come out; it does no I/O."""

@@ -1,0 +1,91 @@
+"""What is asked in one turn, what was heard, and what it meant."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+from voiceprompt.prompt.answers import Answer
+from voiceprompt.prompt.fields import Field
+from voiceprompt.prompt.request import Prompt
+from voiceprompt.routing.policy import Policy
+
+
+class Stage(StrEnum):
+    ASKING = "asking"
+    READING_BACK = "reading_back"  # a yes takes `proposed`; a further change alters it
+    CONFIRMING_RISK = "confirming_risk"  # only the second, different word takes `proposed`
+    DICTATING = "dictating"  # the whole reply is the text
+
+
+@dataclass(frozen=True)
+class Question:
+    """Everything that the wording of a turn and the meaning of its reply depend on."""
+
+    prompt: Prompt
+    field: Field
+    policy: Policy
+    stage: Stage = Stage.ASKING
+    proposed: Answer | None = None  # what is read back, or the value that a change starts from
+    previous: Field | None = None  # the field just answered, which "no, I meant…" corrects
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    text: str
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True)
+class Heard:
+    """One turn's sound. Hypotheses are rivals, best first; the rest of 1 is "none of these"."""
+
+    hypotheses: tuple[Hypothesis, ...] = ()
+    sound: bool = False  # something like speech was there, even if it gave no words
+    overran: bool = False  # it went on past the longest turn, as nearby talk does
+    early: bool = False  # it began before the part of the question that must be heard had played
+
+    @classmethod
+    def from_text(cls, text: str, confidence: float = 1.0) -> Self:
+        return cls((Hypothesis(text, confidence),), sound=True) if text.strip() else cls()
+
+    @property
+    def text(self) -> str:
+        return self.hypotheses[0].text if self.hypotheses else ""
+
+
+class Outcome(StrEnum):
+    ANSWER = "answer"
+    CHECK = "check"  # an answer that must be read back first
+    UNCLEAR = "unclear"
+    SILENCE = "silence"
+    CANCEL = "cancel"
+    REPEAT = "repeat"
+    HELP = "help"
+    BACK = "back"
+    WAIT = "wait"
+    SCREEN = "screen"
+    REJECT = "reject"  # a no to a read-back
+    DICTATE = "dictate"  # the person wants to dictate
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    outcome: Outcome
+    heard: str = ""
+    confidence: float = 0.0
+    answer: Answer | None = None  # with ANSWER and CHECK; always valid for the field
+    risky: bool = False  # with CHECK: the read-back asks for the second word
+    correction: Answer | None = None  # with BACK: the new answer to `Question.previous`
+    hint: str = ""  # with UNCLEAR: a sentence to say about why ("Keep at least two.")
+    runner_up: str = ""
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Say `text`, then listen for one reply."""
+
+    id: int
+    question: Question
+    text: str  # empty after "wait": only listen
+    must_hear_chars: int  # a reply that begins before this much of `text` has played is early
+    timeout_seconds: float

@@ -1,0 +1,27 @@
+"""What a screen shows of a dialogue, beside the prompt itself."""
+
+from typing import Literal
+
+from voiceprompt.prompt.answers import Answer, Channel, Wire
+
+# A prompt is withdrawn when its caller takes it back, and cancelled when the person does.
+Status = Literal["open", "answered", "cancelled", "withdrawn"]
+
+
+class FieldView(Wire):
+    channel: Channel  # where it is asked now
+    rule: str
+    reason: str
+    risky: bool = False
+    answer: Answer | None = None
+    answered_by: Channel | None = None
+    draft: Answer | None = None  # edited on a screen and not yet submitted
+    heard: str | None = None  # the last thing that was said to it
+
+
+class View(Wire):
+    status: Status
+    revision: int  # grows whenever an answer changes
+    asking: str | None = None  # the id of the field that the voice is on
+    can_ask_aloud: bool = False
+    fields: dict[str, FieldView]

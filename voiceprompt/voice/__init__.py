@@ -1,0 +1,1 @@
+"""Speaking and listening. Importing this package loads no engine and opens no device."""
