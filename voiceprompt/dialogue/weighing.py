@@ -1,0 +1,124 @@
+"""Weighs what a recognizer heard: take it, read it back, or ask again."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import replace
+
+from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Question, Stage
+from voiceprompt.dialogue.understanding import read
+from voiceprompt.prompt.answers import ConfirmAnswer
+from voiceprompt.prompt.fields import Confirm, EditText, MultiSelect, Reorder, SingleSelect
+
+CLEAR_QUIET_SECONDS = 0.3
+UNCLEAR_QUIET_SECONDS = 1.2
+LIST_QUIET_SECONDS = 1.6
+DICTATION_QUIET_SECONDS = 2.2
+
+_ANSWERS = (Outcome.ANSWER, Outcome.CHECK)
+
+
+def understand(question: Question, heard: Heard) -> Interpretation:
+    """What one turn's sound means, given how sure the recognizer was."""
+    if heard.overran:
+        return Interpretation(Outcome.UNCLEAR, heard.text)
+    if not heard.hypotheses:
+        return Interpretation(Outcome.UNCLEAR if heard.sound else Outcome.SILENCE)
+    best, evidence = _best_supported(question, heard)
+    if heard.early and (_approves(question, best) or best.risky):
+        return _unclear(best)
+    if evidence >= 1 or best.outcome in (Outcome.UNCLEAR, Outcome.SILENCE):
+        return best
+    return _judged(question, best, evidence)
+
+
+def quiet_needed_seconds(question: Question, interpretation: Interpretation) -> float:
+    """How long the person must have been quiet before the turn may end on this reply."""
+    change_of_mind = question.policy.timeouts.change_of_mind_seconds
+    outcome, field = interpretation.outcome, question.field
+    if outcome in (Outcome.CANCEL, Outcome.SCREEN, Outcome.REPEAT, Outcome.HELP):
+        return CLEAR_QUIET_SECONDS
+    settled = outcome is Outcome.ANSWER
+    if question.stage is Stage.DICTATING or (isinstance(field, EditText) and not settled):
+        return max(DICTATION_QUIET_SECONDS, change_of_mind)
+    if isinstance(field, MultiSelect | Reorder) and not (settled and _at_read_back(question)):
+        return max(LIST_QUIET_SECONDS, change_of_mind)
+    if outcome in (Outcome.UNCLEAR, Outcome.SILENCE):
+        free_text = isinstance(field, SingleSelect) and field.allow_other
+        return max(DICTATION_QUIET_SECONDS if free_text else UNCLEAR_QUIET_SECONDS, change_of_mind)
+    if outcome is Outcome.DICTATE or getattr(interpretation.answer, "other_text", None):
+        return max(DICTATION_QUIET_SECONDS, change_of_mind)
+    if settled and _is_no(interpretation):
+        return CLEAR_QUIET_SECONDS
+    return change_of_mind
+
+
+def _best_supported(question: Question, heard: Heard) -> tuple[Interpretation, float]:
+    """The meaning with the most evidence. "Yes" and "yeah" are rival texts, but one meaning."""
+    readings: dict[Hashable, list[tuple[Interpretation, float]]] = defaultdict(list)
+    for place, hypothesis in enumerate(heard.hypotheses):
+        reading = read(question, hypothesis.text)
+        meaning = (reading.outcome, reading.answer, reading.risky, reading.correction)
+        # Texts that mean nothing don't support each other.
+        key = place if reading.outcome is Outcome.UNCLEAR else meaning
+        readings[key].append((reading, hypothesis.confidence))
+    ranked = sorted(readings.values(), key=lambda group: -sum(share for _, share in group))
+    group = ranked[0]
+    best, evidence = group[0][0], sum(share for _, share in group)
+    if len(heard.hypotheses) == 1 and evidence >= 1:
+        return best, 1.0
+    firmness = sum(reading.confidence * share for reading, share in group) / (evidence or 1)
+    evidence = min(evidence, 0.9999)
+    # Loose wording magnifies the recognizer's doubt, and adds none of its own.
+    confidence = evidence ** (1 / max(firmness, 0.1) ** 4)
+    runner_up = ranked[1][0][0].heard if len(ranked) > 1 else best.runner_up
+    return replace(best, confidence=confidence, runner_up=runner_up), evidence
+
+
+def _judged(question: Question, best: Interpretation, evidence: float) -> Interpretation:
+    if evidence < question.policy.confidence.read_back:
+        return _unclear(best)
+    if best.confidence >= _threshold(question, best):
+        return best
+    if best.outcome not in _ANSWERS or best.risky:
+        return _unclear(best)
+    if best.outcome is Outcome.ANSWER and _at_read_back(question):
+        return _unclear(best)
+    return replace(best, outcome=Outcome.CHECK)
+
+
+def _threshold(question: Question, reading: Interpretation) -> float:
+    needed = question.policy.confidence
+    if _approves(question, reading):
+        risky = reading.risky or question.stage is Stage.CONFIRMING_RISK
+        return needed.risky_yes if risky else needed.yes
+    if _is_no(reading) or reading.outcome is Outcome.REJECT:
+        return needed.no
+    if reading.outcome in (Outcome.ANSWER, Outcome.CANCEL) or reading.risky:
+        return needed.choice
+    return needed.read_back
+
+
+def _approves(question: Question, reading: Interpretation) -> bool:
+    if reading.correction == ConfirmAnswer(value=True):
+        return True
+    if reading.outcome not in _ANSWERS or _is_no(reading):
+        return False
+    if isinstance(question.field, Confirm):
+        return True
+    return reading.outcome is Outcome.ANSWER and (
+        _at_read_back(question) or isinstance(question.field, EditText | MultiSelect | Reorder)
+    )
+
+
+def _is_no(reading: Interpretation) -> bool:
+    return isinstance(reading.answer, ConfirmAnswer) and not reading.answer.value
+
+
+def _at_read_back(question: Question) -> bool:
+    return question.stage in (Stage.READING_BACK, Stage.CONFIRMING_RISK)
+
+
+def _unclear(reading: Interpretation) -> Interpretation:
+    return Interpretation(
+        Outcome.UNCLEAR, reading.heard, reading.confidence, runner_up=reading.runner_up
+    )
