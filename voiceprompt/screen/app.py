@@ -1,0 +1,126 @@
+"""The page as an ASGI app. Its routes are private: only the page that ships with it calls them."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from voiceprompt.base.errors import BadInput, Refused, Unavailable, VoicepromptError
+from voiceprompt.screen import acts
+from voiceprompt.screen.access import Access
+from voiceprompt.screen.guard import Guard
+from voiceprompt.screen.inbox import Inbox
+from voiceprompt.screen.protocol import Controls, HistoryEntry
+from voiceprompt.screen.stream import NewsStream
+
+HISTORY_SHOWN = 50
+MAX_BODY_BYTES = 8 * 1024 * 1024
+
+STATIC = Path(__file__).parent / "static"
+# Named here because Windows takes media types from its registry, where they are often wrong.
+_MEDIA_TYPES = {
+    "index.html": "text/html",
+    "page.js": "text/javascript",
+    "page.css": "text/css",
+    "icon.svg": "image/svg+xml",
+    "licenses.txt": "text/plain",
+}
+
+
+def create_app(inbox: Inbox, access: Access) -> ASGIApp:
+    """Mount it under any prefix, on the loop that runs the prompts. Open `access.path` there."""
+    page = _Endpoints(inbox)
+    routes = [
+        Route("/{token}/", page.asset),
+        Route("/{token}/api/news", page.news),
+        Route("/{token}/api/act", page.act, methods=["POST"]),
+        Route("/{token}/api/mute", page.mute, methods=["POST"]),
+        Route("/{token}/api/history", page.history),
+        Route("/{token}/api/past", page.past),
+        Route("/{token}/{name}", page.asset),
+    ]
+    return Guard(Starlette(routes=routes, exception_handlers={VoicepromptError: _explain}), access)
+
+
+class _Endpoints:
+    def __init__(self, inbox: Inbox) -> None:
+        self._inbox = inbox
+
+    async def asset(self, request: Request) -> Response:
+        name = request.path_params.get("name", "index.html")
+        if name not in _MEDIA_TYPES:
+            raise HTTPException(404)
+        return FileResponse(STATIC / name, media_type=_MEDIA_TYPES[name])
+
+    async def news(self, request: Request) -> Response:
+        return NewsStream(self._inbox, request.path_params["token"])
+
+    async def act(self, request: Request) -> Response:
+        body = await _body_of(request)
+        form = self._inbox.find(request.query_params.get("id", ""))
+        if form is None:
+            raise Refused("This prompt is no longer open.")
+        acts.perform(form, body)
+        return _json(self._inbox.describe(form))
+
+    async def mute(self, request: Request) -> Response:
+        body = await _body_of(request)
+        if body not in (b"true", b"false"):
+            raise BadInput("Send true or false.")
+        self._controls().set_muted(body == b"true")
+        self._inbox.refresh()
+        return _json({})
+
+    async def history(self, request: Request) -> Response:
+        entries = self._controls().history(HISTORY_SHOWN)
+        return _json([_summary_of(entry) for entry in entries if entry.view.status != "open"])
+
+    async def past(self, request: Request) -> Response:
+        for entry in self._controls().history(HISTORY_SHOWN):
+            if entry.prompt_id == request.query_params.get("id"):
+                return _json(entry.to_dict())
+        raise Refused("This prompt is no longer in the recent history.")
+
+    def _controls(self) -> Controls:
+        if self._inbox.controls is None:
+            raise HTTPException(404)
+        return self._inbox.controls
+
+
+def _summary_of(entry: HistoryEntry) -> dict[str, Any]:
+    return {
+        "id": entry.prompt_id,
+        "project": entry.project,
+        "title": (entry.prompt.title or entry.prompt.fields[0].label)[:200],
+        "status": entry.view.status,
+        "askedAt": entry.asked_at,
+        "collected": entry.collected,
+    }
+
+
+async def _body_of(request: Request) -> bytes:
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                raise BadInput("This is over the limit of 8 MiB. Shorten the text.")
+    except ClientDisconnect:
+        raise BadInput("The request was cut off.") from None
+    return bytes(body)
+
+
+def _json(data: Any, status: int = 200) -> Response:
+    # Escaped to ASCII, since a prompt may hold half a surrogate pair, which UTF-8 can't carry.
+    return Response(json.dumps(data), status, media_type="application/json")
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    status = 409 if isinstance(error, Refused) else 503 if isinstance(error, Unavailable) else 400
+    return _json({"error": str(error)}, status)
