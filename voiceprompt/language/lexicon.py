@@ -1,0 +1,97 @@
+"""What a language file holds, and the language that is built from it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, PositiveFloat
+
+from voiceprompt.base.validation import Table
+from voiceprompt.language.patterns import Compiler, State, Step, reachable
+from voiceprompt.language.words import Word, fold, split_words
+
+VERSION = 1
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+
+
+class LanguageFile(Table):
+    """`en.toml` explains each table."""
+
+    version: Literal[1]
+    letters_per_second: PositiveFloat = 12
+    words: dict[str, Texts]
+    parts: dict[str, Texts] = {}
+    phrases: dict[str, Texts]
+    sentences: dict[str, Texts]
+    symbols: dict[str, str]
+    numbers: dict[str, int]
+    ordinals: dict[str, int]
+    misheard_numbers: dict[str, int] = {}
+    spellings: dict[str, str] = {}
+    pronunciations: dict[str, Texts] = {}
+    homophones: Texts = ()
+    sounds: tuple[tuple[str, str], ...] = ()
+
+
+class Language:
+    """Made by `load`. Two languages are equal only if they are one object, so they key caches."""
+
+    def __init__(self, file: LanguageFile, extra: Mapping[str, Sequence[str]]) -> None:
+        self.file = file
+        self.spellings = {fold(written): usual for written, usual in file.spellings.items()}
+        self.classes = {
+            name: frozenset(self.words(" ".join(lines))) for name, lines in file.words.items()
+        }
+        self.pronunciations = {fold(name): said for name, said in file.pronunciations.items()}
+        self.phrases = {
+            meaning: (*patterns, *extra.get(meaning, ()))
+            for meaning, patterns in file.phrases.items()
+        }
+        self.compiler = Compiler(file.parts, self.words)
+        self._homophones = {
+            word: group[0] for group in map(self.words, file.homophones) for word in group
+        }
+        self._sounds = [(re.compile(spelling), sound) for spelling, sound in file.sounds]
+        self._steps: dict[str, tuple[Step, ...]] = {}
+        self.sound_of = lru_cache(maxsize=8192)(self._sound_of)
+        self.grammar = lru_cache(maxsize=64)(self._grammar)
+        self.vocabulary = lru_cache(maxsize=64)(self._vocabulary)
+
+    def split(self, text: str) -> list[Word]:
+        return split_words(text, self.spellings)
+
+    def words(self, text: str) -> tuple[str, ...]:
+        return tuple(word.text for word in self.split(text))
+
+    def say(self, sentence: str, variant: int = 0, /, **values: object) -> str:
+        """One of our sentences. Where it has several wordings, `variant` goes round them."""
+        wordings = self.file.sentences[sentence]
+        return wordings[variant % len(wordings)].format_map(values)
+
+    def steps(self, meaning: str) -> tuple[Step, ...]:
+        if meaning not in self._steps:
+            compiled = (self.compiler.compile(p, meaning) for p in self.phrases[meaning])
+            self._steps[meaning] = tuple(step for first in compiled for step in first)
+        return self._steps[meaning]
+
+    def _grammar(self, meanings: tuple[str, ...]) -> State:
+        return State(step for meaning in meanings for step in self.steps(meaning))
+
+    def _vocabulary(self, meanings: tuple[str, ...]) -> frozenset[str]:
+        steps = reachable(step for meaning in meanings for step in self.steps(meaning))
+        return frozenset(step.symbol for step in steps if not step.symbol.startswith("{"))
+
+    def _sound_of(self, word: str) -> str:
+        """A key that words share only if they are said the same: "write" and "right"."""
+        word = self._homophones.get(word, word)
+        if word.isalpha():
+            for spelling, sound in self._sounds:
+                word = spelling.sub(sound, word)
+        return word

@@ -1,0 +1,125 @@
+"""Finds a language by name or path, reads it and checks it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from string import Formatter
+from types import MappingProxyType
+
+from pydantic import ValidationError
+
+from voiceprompt.base import places
+from voiceprompt.base.errors import BadInput
+from voiceprompt.base.textfile import parse_toml, read_text
+from voiceprompt.base.validation import check_version, nearest, path_of, plain_key, problems_of
+from voiceprompt.language.lexicon import VERSION, Language, LanguageFile
+
+_FOLDER = Path(__file__).parent
+_ENGLISH = _FOLDER / "en.toml"  # the reference for which keys and slots a language has
+_SLOT = re.compile(r"\{(\w+)\}")
+
+Extra = tuple[tuple[str, tuple[str, ...]], ...]
+
+
+def load(name_or_path: str, extra: Mapping[str, Sequence[str]] = MappingProxyType({})) -> Language:
+    """A language, with the user's own phrases added by meaning.
+
+    A bare name is never looked up in the working folder, which an agent can write to.
+    """
+    return _load(name_or_path, tuple((key, tuple(phrases)) for key, phrases in extra.items()))
+
+
+@lru_cache(maxsize=16)
+def _load(name_or_path: str, extra: Extra) -> Language:
+    path = _find(name_or_path)
+    file = _read(path)
+    if path != _ENGLISH and (problems := list(_file_problems(file))):
+        raise BadInput(f"{path} is not a valid language:", problems)
+    own: dict[str, tuple[str, ...]] = {}
+    for key, phrases in extra:
+        own[plain_key(key)] = own.get(plain_key(key), ()) + phrases
+    language = Language(file, own)
+    if problems := list(_phrase_problems(own, language)):
+        raise BadInput("The policy's own phrases are not valid:", problems)
+    return language
+
+
+def _find(name_or_path: str) -> Path:
+    path = Path(name_or_path)
+    if name_or_path != path.stem:
+        return path.expanduser()
+    folders = (places.home() / "languages", _FOLDER)
+    named = {file.stem.lower(): file for folder in folders for file in folder.glob("*.toml")}
+    if name_or_path.lower() not in named:
+        raise BadInput(
+            f"No language is named {name_or_path!r}. {nearest(name_or_path, sorted(named))} "
+            f"For a file, give its path (./{name_or_path}.toml)."
+        )
+    return named[name_or_path.lower()]
+
+
+@lru_cache(maxsize=16)
+def _read(path: Path) -> LanguageFile:
+    data = parse_toml(read_text(path), str(path))
+    check_version(data, VERSION, str(path))
+    try:
+        return LanguageFile.model_validate(data)
+    except ValidationError as error:
+        lines = [f"{path_of(place)}: {text}" for place, text in problems_of(error)]
+        raise BadInput(f"{path} is not a valid language:", lines) from None
+
+
+def _file_problems(file: LanguageFile) -> Iterator[str]:
+    english = _read(_ENGLISH)
+    for table in ("words", "phrases", "sentences", "symbols"):
+        given, needed = getattr(file, table), getattr(english, table)
+        yield from (f"{table}.{key}: is required" for key in needed if key not in given)
+        if table in ("words", "sentences"):
+            for key in (key for key in given if key not in needed):
+                yield f"{table}.{key}: unknown key. {nearest(key, needed)}"
+    for key, wordings in file.sentences.items():
+        if key in english.sentences:
+            yield from _sentence_problems(key, wordings, english.sentences[key])
+    try:
+        for spelling, sound in file.sounds:
+            re.compile(spelling).sub(sound, "")
+    except (re.error, IndexError) as error:
+        yield f"sounds: {spelling!r} to {sound!r} is not a valid replacement: {error}"
+    else:
+        yield from _phrase_problems(file.phrases, Language(file, {}))
+
+
+def _sentence_problems(key: str, wordings: Sequence[str], english: Sequence[str]) -> Iterator[str]:
+    needed = set(_SLOT.findall(english[0]))
+    if not wordings:
+        yield f"sentences.{key}: needs at least one wording"
+    for wording in wordings:
+        try:
+            fields = [piece[1:] for piece in Formatter().parse(wording) if piece[1] is not None]
+        except ValueError:
+            yield f"sentences.{key}: {wording!r} has a brace without its partner"
+            continue
+        if set(fields) != {(name, "", None) for name in needed}:
+            names = " and ".join(f"{{{name}}}" for name in sorted(needed)) or "nothing"
+            yield f"sentences.{key}: {wording!r} should have {names} in braces"
+
+
+def _phrase_problems(phrases: Mapping[str, Sequence[str]], language: Language) -> Iterator[str]:
+    english = _read(_ENGLISH)
+    for meaning, patterns in phrases.items():
+        if meaning not in english.phrases:
+            yield f"phrases.{meaning}: unknown meaning. {nearest(meaning, english.phrases)}"
+            continue
+        slots = [set(_SLOT.findall(pattern)) for pattern in english.phrases[meaning]]
+        allowed, needed = set.union(*slots), set.intersection(*slots)
+        for pattern in patterns:
+            try:
+                language.compiler.compile(pattern, meaning)
+                used = set(_SLOT.findall(pattern))
+                if unknown := sorted(used - allowed):
+                    raise ValueError(f"can't use {{{unknown[0]}}}")
+                if missing := sorted(needed - used):
+                    raise ValueError(f"needs {{{missing[0]}}}")
+            except ValueError as error:
+                yield f"phrases.{meaning}: {pattern!r} {error}"

@@ -1,0 +1,60 @@
+"""Numbers as people say them and as recognizers write them."""
+
+from collections.abc import Iterator, Sequence
+
+from voiceprompt.language.lexicon import Language
+from voiceprompt.language.words import Word
+
+_MOST_DIGITS = 12
+_HUNDRED = 100
+
+
+def cardinals(words: Sequence[Word], start: int, language: Language) -> Iterator[tuple[int, str]]:
+    """Each number that begins at `start`, as its end and its digits: "forty", "forty two"."""
+    if words[start].text.isdecimal():
+        yield start + 1, words[start].text
+        return
+    total = group = 0
+    room = None  # the next word must be smaller than this
+    for index in range(start, len(words)):
+        word = words[index]
+        if index > start and word.pause:
+            return
+        if (value := language.file.numbers.get(word.text)) is None:
+            if room and room >= _HUNDRED and word.text in language.classes["and"]:
+                continue
+            return
+        if value > _HUNDRED and not total:
+            total, group, room = (group or 1) * value, 0, value
+        elif value == _HUNDRED and group < _HUNDRED:
+            group, room = (group or 1) * value, value
+        elif room is None or 0 < value < min(room, _HUNDRED):
+            group, room = group + value, 10 if value >= 20 and value % 10 == 0 else 0
+        else:
+            return
+        yield index + 1, str(total + group)
+
+
+def digit_runs(words: Sequence[Word], start: int, language: Language) -> list[tuple[int, str]]:
+    """Like `cardinals`, but also read in pieces: "one forty two" and "one four two" are 142."""
+    runs = [(start, "")]
+    for at, digits in runs:
+        if at < len(words) and len(digits) < _MOST_DIGITS and not (digits and words[at].pause):
+            # Only the longest reading goes on, or "forty two" would also be 402.
+            pieces = list(cardinals(words, at, language))[-1:]
+            if words[at].text in language.classes["zero"]:
+                pieces = [(at + 1, "0")]
+            runs += [(end, digits + piece) for end, piece in pieces]
+    return runs[1:]
+
+
+def ordinal(word: str, language: Language) -> int | None:
+    if word[:-2].isdecimal() and word[-2:].isalpha() and len(word) <= _MOST_DIGITS:
+        return int(word[:-2])
+    return language.file.ordinals.get(word)
+
+
+def number_word(number: int, language: Language) -> str:
+    """The number as one word where the language has one, and otherwise in digits."""
+    named = (word for word, value in language.file.numbers.items() if value == number)
+    return next(named, str(number))

@@ -1,0 +1,48 @@
+"""Cuts a transcript, a label or a phrase into words that can be compared."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import NamedTuple
+
+# Python's \w leaves out the combining marks that accents and Indic and Thai scripts need.
+_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u0980-\u0eff])"
+_APOSTROPHES = "'’‘ʼ`´"
+_WORD = re.compile(
+    rf"\d{{1,3}}(?:,\d{{3}})+(?![\d,])|\d+(?:(?i:st|nd|rd|th)\b)?"
+    rf"|{_LETTER}+(?:[{_APOSTROPHES}]{_LETTER}+)*"
+    r"|(?<=\d)\.(?=\d)|[+#%&]"
+)
+_UNHEARD = re.compile(rf"[{_APOSTROPHES},\u0300-\u036f]")
+_PAUSE = re.compile(r"[,.;:!?…—–\n。、，？！]|\s-")
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+
+
+class Word(NamedTuple):
+    text: str  # lower case, with no accents or apostrophes
+    start: int
+    end: int
+    pause: bool  # punctuation stands before it
+
+
+def split_words(text: str, spellings: Mapping[str, str]) -> list[Word]:
+    words = []
+    end = 0
+    for match in _WORD.finditer(text):
+        gap = text[end : match.start()]
+        end = match.end()
+        word = fold(match[0])
+        pause = gap != " " and _PAUSE.search(gap) is not None
+        words.append(Word(spellings.get(word, word), match.start(), end, pause))
+    return words
+
+
+def fold(word: str) -> str:
+    if word.isascii() and word.isalnum():
+        return word.lower()
+    bare = _UNHEARD.sub("", unicodedata.normalize("NFKD", _UNHEARD.sub("", word)))
+    return unicodedata.normalize("NFC", bare).casefold()
+
+
+def split_camel_case(text: str) -> str:
+    return _CAMEL.sub(" ", text)
