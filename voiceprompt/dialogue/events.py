@@ -68,9 +68,14 @@ class Cancel:
 
 
 @dataclass(frozen=True)
+class Withdraw:
+    """The caller takes the prompt back."""
+
+
+@dataclass(frozen=True)
 class TimerDone:
     timer_id: int
 
 
 ScreenEvent = Touch | Edit | Submit | Cancel | AskAloud
-Event = Reply | VoiceFailed | VoiceOff | TimerDone | ScreenEvent
+Event = Reply | VoiceFailed | VoiceOff | Withdraw | TimerDone | ScreenEvent

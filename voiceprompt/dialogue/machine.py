@@ -1,0 +1,113 @@
+"""The dialogue as its hosts use it."""
+
+import json
+from collections.abc import Mapping
+from typing import Self
+
+from pydantic import ValidationError
+
+from voiceprompt.base.errors import BadInput, Refused
+from voiceprompt.base.textfile import parse_json
+from voiceprompt.base.validation import check_version
+from voiceprompt.dialogue.actions import Action
+from voiceprompt.dialogue.events import Event, ScreenEvent
+from voiceprompt.dialogue.question import Turn
+from voiceprompt.dialogue.sheet import Sheet
+from voiceprompt.dialogue.state import VERSION, FieldState, State
+from voiceprompt.dialogue.step import Step
+from voiceprompt.dialogue.view import Status, View
+from voiceprompt.prompt.answers import Answer, Response
+from voiceprompt.prompt.request import Prompt, PromptLike, parse_prompt
+from voiceprompt.routing.loading import PolicyLike, load_policy, policy_from
+from voiceprompt.routing.policy import Policy
+from voiceprompt.routing.router import route_prompt
+
+
+class Dialogue:
+    """One prompt's conversation: events in, actions out, and no I/O.
+
+    An event is applied whole or not at all. The state is replaced, never changed in place,
+    so `copy.copy` gives an independent dialogue.
+    """
+
+    def __init__(
+        self,
+        prompt: PromptLike,
+        policy: PolicyLike = "default",
+        *,
+        has_screen: bool = True,
+        drafts: Mapping[str, Answer] | None = None,
+    ) -> None:
+        """`drafts` fill fields in as unsubmitted edits, which only a submit can send."""
+        self.prompt, self.policy = parse_prompt(prompt), load_policy(policy)
+        routes = route_prompt(self.prompt, self.policy, has_screen=has_screen)
+        fields = {name: FieldState(route=route) for name, route in routes.items()}
+        self._state = State(fields=fields, has_screen=has_screen)
+        for field_id, draft in (drafts or {}).items():
+            self._sheet.set_draft(self._sheet.field(field_id), draft)
+
+    @property
+    def status(self) -> Status:
+        return self._state.status
+
+    @property
+    def turn(self) -> Turn | None:
+        """The question that waits for a reply, if any."""
+        talk = self._state.talk
+        return talk and Step(self.prompt, self.policy, self._state).turn(talk)
+
+    def start(self, *, voice_problem: str | None = None) -> list[Action]:
+        """Begins, or after an interruption begins again with the first open field."""
+        if self.status != "open":
+            return []
+        step = Step(self.prompt, self.policy, self._state.fork())
+        step.start(voice_problem)
+        self._state = step.state
+        return step.actions
+
+    def handle(self, event: Event) -> list[Action]:
+        """Raises Refused for an act on the screen that can't be taken."""
+        if self.status != "open":
+            if isinstance(event, ScreenEvent):
+                raise Refused(f"This prompt was already {self.status}.")
+            return []
+        step = Step(self.prompt, self.policy, self._state.fork())
+        step.apply(event)
+        self._state = step.state
+        return step.actions
+
+    def view(self) -> View:
+        return self._sheet.view(self.policy)
+
+    def response(self, *, prompt_id: str, at_ms: int) -> Response:
+        """Pending unless the person answered or cancelled. The host supplies the time."""
+        return self._sheet.response(prompt_id, at_ms)
+
+    def to_json(self) -> str:
+        policy = self.policy.model_dump(mode="json", exclude_none=True)
+        saved = {"version": VERSION, "prompt": self.prompt.to_dict(), "policy": policy}
+        return json.dumps(saved | {"state": self._state.model_dump(mode="json")})
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        name = "The saved dialogue"
+        saved = parse_json(text, name)
+        try:
+            check_version(saved, VERSION, name)
+            prompt = Prompt.model_validate(saved["prompt"])
+            policy = policy_from(saved["policy"], source=name, name="saved")
+            return cls._restored(prompt, policy, State.model_validate(saved["state"]))
+        except (AttributeError, KeyError, TypeError, ValidationError):
+            raise BadInput(f"{name} is not what Dialogue.to_json wrote.") from None
+
+    @classmethod
+    def _restored(cls, prompt: Prompt, policy: Policy, state: State) -> Self:
+        if list(state.fields) != [field.id for field in prompt.fields]:
+            raise BadInput("The saved dialogue's state does not belong to its prompt.")
+        dialogue = cls.__new__(cls)
+        dialogue.prompt, dialogue.policy, dialogue._state = prompt, policy, state
+        return dialogue
+
+    @property
+    def _sheet(self) -> Sheet:
+        return Sheet(self.prompt, self._state)

@@ -1,0 +1,152 @@
+"""The answers so far, and the rules that merge the voice's with the screen's."""
+
+from collections.abc import Mapping
+
+from voiceprompt.base.errors import Refused
+from voiceprompt.dialogue.state import State
+from voiceprompt.dialogue.view import FieldView, View
+from voiceprompt.prompt.answers import Answer, Channel, EditTextAnswer, Response
+from voiceprompt.prompt.fields import Confirm, EditText, Field
+from voiceprompt.prompt.request import Prompt
+from voiceprompt.routing import risk
+from voiceprompt.routing.policy import Policy
+from voiceprompt.routing.router import Route
+
+
+class Sheet:
+    def __init__(self, prompt: Prompt, state: State) -> None:
+        self._prompt = prompt
+        self._state = state
+
+    def field(self, field_id: str) -> Field:
+        if field_id not in self._state.fields:
+            raise Refused(f"The prompt has no field {field_id[:80]!r}.")
+        return self._prompt.field(field_id)
+
+    def before(self, field: Field) -> Field | None:
+        index = list(self._state.fields).index(field.id)
+        return self._prompt.fields[index - 1] if index else None
+
+    def open_fields(self) -> list[Field]:
+        return [field for field in self._prompt.fields if self._state.fields[field.id].is_open]
+
+    def route(self, field: Field) -> Route:
+        """Where the field is asked now."""
+        own = self._state.fields[field.id]
+        left_voice = own.moved or (self._state.voice_off if own.is_open else None)
+        if own.route.channel == "voice" and left_voice:
+            return Route(channel="screen", rule=own.route.rule, reason=left_voice)
+        return own.route
+
+    def on_screen(self, field: Field) -> bool:
+        return self.route(field).channel == "screen"
+
+    def set_draft(self, field: Field, draft: Answer | None) -> None:
+        if draft is not None and draft.type != field.type:
+            raise Refused(f"{field.label}: the value is not for a {field.type} field.")
+        if isinstance(draft, EditTextAnswer) and isinstance(field, EditText):
+            draft = EditTextAnswer(text=draft.text, edited=draft.text != field.initial_text)
+        own = self._state.fields[field.id]
+        own.draft = None if draft == (own.answer or field.initial()) else draft
+
+    def submitted(self, revision: int, given: Mapping[str, Answer]) -> dict[str, Answer]:
+        """The answers that a submit gives, all valid, in the prompt's order. Changes nothing."""
+        if revision != self._state.revision:
+            raise Refused("An answer changed just now. Look it over, and submit again.")
+        for field_id in given:
+            self.field(field_id)
+        answers: dict[str, Answer] = {}
+        problems = []
+        for field in self._prompt.fields:
+            own = self._state.fields[field.id]
+            value = given.get(field.id) or own.draft
+            if value is None and not (own.is_open and self.on_screen(field)):
+                continue
+            try:
+                answers[field.id] = field.accept(value or field.initial())
+            except Refused as refusal:
+                problems.append(str(refusal))
+        if problems:
+            raise Refused(" ".join(problems))
+        return answers
+
+    def record(self, field: Field, answer: Answer, channel: Channel) -> bool:
+        """Takes an answer. True if it differs from one that the field had."""
+        own = self._state.fields[field.id]
+        earlier = own.answer or own.former
+        if answer != own.answer:
+            own.answer, own.answered_by = answer, channel
+        own.former = own.draft = own.touch_timer = None
+        self._state.revision += 1
+        return earlier is not None and earlier != answer
+
+    def reopen(self, field: Field) -> None:
+        own = self._state.fields[field.id]
+        own.former, own.answer, own.answered_by = own.answer or own.former, None, None
+        self._state.revision += 1
+
+    def reopen_confirms_after(self, changed: Field, channel: Channel) -> bool:
+        """A confirm was given for the answers before it. True if any must be asked again.
+
+        One that was given on the screen stands after a change there, where both are in sight.
+        """
+        later = self._prompt.fields[list(self._state.fields).index(changed.id) + 1 :]
+        stale = [
+            field
+            for field in later
+            if isinstance(field, Confirm)
+            and (given_by := self._state.fields[field.id].answered_by)
+            and "voice" in (given_by, channel)
+        ]
+        for field in stale:
+            self.reopen(field)
+        return bool(stale)
+
+    def can_ask_aloud(self) -> bool:
+        return self._state.status == "open" and any(
+            own.route.channel == "voice" and own.draft is None and self.on_screen(field)
+            for field in self.open_fields()
+            for own in [self._state.fields[field.id]]
+        )
+
+    def view(self, policy: Policy) -> View:
+        state = self._state
+        fields = {}
+        for field in self._prompt.fields:
+            own, route = state.fields[field.id], self.route(field)
+            fields[field.id] = FieldView(
+                channel=route.channel,
+                rule=route.rule,
+                reason=route.reason,
+                risky=isinstance(field, Confirm) and risk.is_risky(field, policy, self._prompt),
+                answer=own.answer,
+                answered_by=own.answered_by,
+                draft=own.draft,
+                heard=own.heard,
+            )
+        return View(
+            status=state.status,
+            revision=state.revision,
+            asking=state.talk.field_id if state.talk else None,
+            can_ask_aloud=self.can_ask_aloud(),
+            fields=fields,
+        )
+
+    def response(self, prompt_id: str, at_ms: int) -> Response:
+        state = self._state
+        if state.status == "cancelled":
+            by = state.cancelled_by
+            return Response(
+                cancelled=True, responded_by=by, responded_at=at_ms, prompt_id=prompt_id
+            )
+        if state.status != "answered":
+            return Response.still_pending(prompt_id)
+        channels = {name: own.answered_by for name, own in state.fields.items() if own.answered_by}
+        used = set(channels.values())
+        return Response(
+            answers={name: own.answer for name, own in state.fields.items() if own.answer},
+            responded_by=used.pop() if len(used) == 1 else "mixed",
+            responded_at=at_ms,
+            prompt_id=prompt_id,
+            channels=channels,
+        )
