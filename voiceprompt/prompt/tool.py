@@ -1,0 +1,90 @@
+"""The tool as a model sees it: its name, its description, its schema and its result."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from voiceprompt.prompt.fields import FIELD_TYPES, MAX_DRAFT_CHARS, MAX_ITEMS
+from voiceprompt.prompt.request import MAX_FIELDS
+
+TOOL_NAME = "PromptForUserInput"
+
+TOOL_DESCRIPTION = (
+    "Ask the user one or more questions and wait for the answers. Short questions are spoken and "
+    "answered by voice; long drafts and long lists wait on a screen. Put related questions in one "
+    "call, in the order to ask them, with any final confirm last. Write labels as short, plain "
+    "questions that make sense when heard: code, paths and URLs send a field to the screen. "
+    "Only a result with `answers` holds the user's decision. `cancelled` and `pending` are "
+    "not consent."
+)
+
+
+def _of(kind: str, description: str, **more: Any) -> dict[str, Any]:
+    return {"type": kind, "description": description, **more}
+
+
+def _list_of(description: str, required: list[str], **properties: Any) -> dict[str, Any]:
+    entry = {"type": "object", "properties": properties, "required": required}
+    return _of("array", description, items=entry)
+
+
+def input_schema() -> dict[str, Any]:
+    """Flat, with every type's properties optional: some clients refuse unions and references."""
+    choice_id = _of("string", "Returned in the answer; unique in its field.")
+    fields = _list_of(
+        f"The questions, in order (1 to {MAX_FIELDS}).",
+        ["type", "id", "label"],
+        type=_of("string", "The kind of question.", enum=list(FIELD_TYPES)),
+        id=_of("string", "The answer's key; unique in the prompt."),
+        label=_of("string", "The question, as it is said and shown."),
+        description=_of("string", "More about it; also said aloud."),
+        defaultValue=_of("boolean", "confirm: shown first on the screen; never an answer itself."),
+        confirmLabel=_of("string", 'confirm: the name of yes (default "Yes").'),
+        denyLabel=_of("string", 'confirm: the name of no (default "No").'),
+        risky=_of("boolean", "confirm: set it if a yes is hard to undo; it is then asked twice."),
+        options=_list_of(
+            f"singleSelect: the choices (up to {MAX_ITEMS}).",
+            ["id", "label"],
+            id=choice_id,
+            label=_of("string", "The option's name."),
+            description=_of("string", "More about the option."),
+        ),
+        allowOther=_of("boolean", "singleSelect: also take free text."),
+        items=_list_of(
+            f"multiSelect and reorder: the items (up to {MAX_ITEMS}).",
+            ["id", "title"],
+            id=choice_id,
+            title=_of("string", "The item's name."),
+            subtitle=_of("string", "More about the item."),
+            badge=_of("string", "multiSelect: a short tag."),
+            defaultChecked=_of("boolean", "multiSelect: checked at first."),
+            removable=_of("boolean", "reorder: may be removed (default: if minItems is given)."),
+        ),
+        minSelected=_of("integer", "multiSelect: the fewest to select (default 0)."),
+        maxSelected=_of("integer", "multiSelect: the most to select (default all)."),
+        minItems=_of("integer", "reorder: the fewest items to keep."),
+        initialText=_of("string", f"editText: the draft (up to {MAX_DRAFT_CHARS} characters)."),
+        format=_of("string", "editText: markdown by default.", enum=["markdown", "plain"]),
+        placeholder=_of("string", "editText: shown while it is empty."),
+        minLength=_of("integer", "editText: the fewest characters, trimmed."),
+        maxLength=_of("integer", "editText: the most characters."),
+    )
+    return {
+        "type": "object",
+        "properties": {
+            "title": _of("string", "A few words on what the questions are about."),
+            "intro": _of("string", "A sentence of context, said before the first question."),
+            "fields": fields | {"minItems": 1},
+            "submitLabel": _of("string", 'The submit button (default "Confirm").'),
+            "cancelLabel": _of("string", 'The cancel button (default "Cancel").'),
+        },
+        "required": ["fields"],
+    }
+
+
+def result_of(response: Mapping[str, Any], next_step: str = "") -> dict[str, Any]:
+    """The response, and for one without answers a `message` on what the model should do."""
+    if "answers" in response:
+        return dict(response)
+    what = "cancelled" if response.get("cancelled") else "has not answered"
+    message = f"The user {what}. This is not consent: don't act on any of the questions."
+    return {**response, "message": f"{message} {next_step}".strip()}
