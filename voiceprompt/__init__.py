@@ -1,1 +1,63 @@
-"""Ask a person questions by voice and on screen, offline, and get one response."""
+"""Ask a person questions by voice and on screen, offline, and get one response.
+
+The names here, and the adapters in `voiceprompt.integrations`, are the public API.
+Each is imported on first use, so that `import voiceprompt` loads nothing.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from voiceprompt.api import ask as ask
+    from voiceprompt.api import ask_async as ask_async
+    from voiceprompt.api import confirm as confirm
+    from voiceprompt.api import confirm_async as confirm_async
+    from voiceprompt.api import route as route
+    from voiceprompt.base.errors import BadInput as BadInput
+    from voiceprompt.base.errors import Refused as Refused
+    from voiceprompt.base.errors import Unavailable as Unavailable
+    from voiceprompt.base.errors import VoicepromptError as VoicepromptError
+    from voiceprompt.dialogue import actions as actions
+    from voiceprompt.dialogue import events as events
+    from voiceprompt.dialogue.machine import Dialogue as Dialogue
+    from voiceprompt.dialogue.question import Heard as Heard
+    from voiceprompt.prompt.answers import Response as Response
+    from voiceprompt.prompt.request import Prompt as Prompt
+    from voiceprompt.prompt.request import parse_prompt as parse_prompt
+    from voiceprompt.routing.loading import load_policy as load_policy
+    from voiceprompt.screen.protocol import Screen as Screen
+    from voiceprompt.voice.protocol import Voice as Voice
+
+_EXPORTS = {
+    "ask": "api",
+    "ask_async": "api",
+    "confirm": "api",
+    "confirm_async": "api",
+    "route": "api",
+    "BadInput": "base.errors",
+    "Refused": "base.errors",
+    "Unavailable": "base.errors",
+    "VoicepromptError": "base.errors",
+    "actions": "dialogue.actions",
+    "events": "dialogue.events",
+    "Dialogue": "dialogue.machine",
+    "Heard": "dialogue.question",
+    "Response": "prompt.answers",
+    "Prompt": "prompt.request",
+    "parse_prompt": "prompt.request",
+    "load_policy": "routing.loading",
+    "Screen": "screen.protocol",
+    "Voice": "voice.protocol",
+}
+
+if not TYPE_CHECKING:  # type checkers go by the imports above, and so still catch a misspelling
+    __all__ = list(_EXPORTS)
+
+    def __getattr__(name: str) -> object:
+        if name not in _EXPORTS:
+            raise AttributeError(f"module 'voiceprompt' has no attribute {name!r}")
+        module = importlib.import_module(f"voiceprompt.{_EXPORTS[name]}")
+        return module if _EXPORTS[name].endswith(f".{name}") else getattr(module, name)
+
+    def __dir__() -> list[str]:
+        return sorted(_EXPORTS)

@@ -1,0 +1,106 @@
+"""Asking from Python, in the caller's own process."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack
+from typing import Any, Literal, TypedDict, TypeVar, Unpack
+
+from voiceprompt.base.errors import BadInput
+from voiceprompt.base.settings import load_settings
+from voiceprompt.dialogue.actions import Report
+from voiceprompt.orchestrator import Run
+from voiceprompt.prompt.answers import ConfirmAnswer, Response
+from voiceprompt.prompt.request import PromptLike, parse_prompt
+from voiceprompt.routing.loading import PolicyLike, load_policy
+from voiceprompt.routing.router import Route, route_prompt
+from voiceprompt.screen.protocol import Screen
+from voiceprompt.voice.protocol import Voice
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+
+class Options(TypedDict, total=False):
+    """The keywords of `ask_async`, which the other ways to ask pass on."""
+
+    policy: PolicyLike | None
+    voice: Voice | Literal["local"] | None
+    screen: Screen | Literal["local"] | None
+    timeout_seconds: float | None
+    on_event: Callable[[Report], None] | None
+
+
+def route(
+    prompt: PromptLike, policy: PolicyLike | None = None, *, has_screen: bool = True
+) -> dict[str, Route]:
+    """Each field's channel, rule and reason, by policy alone."""
+    return route_prompt(parse_prompt(prompt), load_policy(policy), has_screen=has_screen)
+
+
+async def ask_async(
+    prompt: PromptLike,
+    *,
+    policy: PolicyLike | None = None,
+    voice: Voice | Literal["local"] | None = "local",
+    screen: Screen | Literal["local"] | None = "local",
+    timeout_seconds: float | None = None,
+    on_event: Callable[[Report], None] | None = None,
+) -> Response:
+    """Asks a prompt and returns its one response, which is pending if time runs out.
+
+    "local" is this machine's microphone and speaker, or a page in its browser. None is none.
+    """
+    prompt, policy = parse_prompt(prompt), load_policy(policy)
+    if timeout_seconds is None:
+        timeout_seconds = policy.timeouts.prompt_seconds
+    async with AsyncExitStack() as stack:
+        on_level = None
+        if screen == "local":
+            from voiceprompt.screen.server import LocalPage
+
+            settings = load_settings()
+            page = LocalPage(port=settings.port, open_browser=settings.open_browser, announce=_log)
+            screen, on_level = await stack.enter_async_context(page), page.inbox.level
+        if voice == "local":
+            from voiceprompt.voice.live import LiveVoice
+
+            voice = await stack.enter_async_context(LiveVoice(load_settings(), on_level=on_level))
+        if isinstance(voice, str) or isinstance(screen, str):
+            raise BadInput('voice and screen take an object, "local" or None.')
+        run = Run(prompt, policy, voice=voice, screen=screen, on_event=on_event)
+        return await run.finish(timeout_seconds)
+
+
+async def confirm_async(question: str, *, risky: bool = False, **options: Unpack[Options]) -> bool:
+    """True only if the person said yes. A no, a cancel and a timeout are all False."""
+    field = {"type": "confirm", "id": "confirm", "label": question, "risky": risky}
+    response = await ask_async({"fields": [field]}, **options)
+    return (response.answers or {}).get("confirm") == ConfirmAnswer(value=True)
+
+
+def ask(prompt: PromptLike, **options: Unpack[Options]) -> Response:
+    """`ask_async` for code with no event loop."""
+    return _block_on(ask_async(prompt, **options), "ask_async")
+
+
+def confirm(question: str, *, risky: bool = False, **options: Unpack[Options]) -> bool:
+    """`confirm_async` for code with no event loop."""
+    return _block_on(confirm_async(question, risky=risky, **options), "confirm_async")
+
+
+def _block_on(work: Coroutine[Any, Any, T], instead: str) -> T:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        work.close()
+        raise RuntimeError(f"An event loop is running here. Use `await voiceprompt.{instead}`.")
+    return asyncio.run(work)
+
+
+def _log(url: str) -> None:
+    # A warning is shown even where logging was never set up, and the person needs the address.
+    log.warning("A question waits at %s", url)
