@@ -44,6 +44,14 @@ class Audio:
         return Audio(soxr.resample(self.samples, self.rate, rate).astype(np.float32), rate)
 
 
+def normalized(samples: Samples) -> Samples:
+    """Centred and at half of full scale, so that a microphone's gain makes no difference."""
+    if not len(samples):
+        return samples
+    centred = samples - samples.mean()
+    return centred * np.float32(0.5 / max(float(np.abs(centred).max()), 1e-4))
+
+
 def read_clip(path: str | Path, *, max_seconds: float = MAX_CLIP_SECONDS) -> Audio:
     """A WAV, FLAC, OGG or MP3 file, or standard input for `-`, as 16 kHz mono."""
     name = source_name(path)

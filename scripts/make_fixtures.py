@@ -1,0 +1,114 @@
+"""Rebuilds fixtures/audio/. Needs espeak-ng and the piper extra, and downloads three voices."""
+
+import io
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from huggingface_hub import hf_hub_download
+from piper import PiperVoice, SynthesisConfig
+from tqdm import tqdm
+
+from voiceprompt.voice.audio import RATE, Audio, Samples, normalized, write_clip
+
+FOLDER = Path(__file__).parents[1] / "fixtures" / "audio"
+
+PIPER_VOICES = {
+    "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
+    "john": "en/en_US/john/medium/en_US-john-medium.onnx",
+    "cori": "en/en_GB/cori/high/en_GB-cori-high.onnx",
+}
+
+# A clip's name, its voice and its words. A | is a pause.
+CLIPS = {
+    "yes": ("cori", "Yes."),
+    "no": ("cori", "No."),
+    "confirm": ("cori", "Confirm."),
+    "staging": ("cori", "Staging."),
+    "canary": ("cori", "Canary."),
+    "production": ("cori", "Production."),
+    "nightly": ("cori", "Nightly."),
+    "number-two": ("john", "Number two."),
+    "cancel": ("cori", "Cancel."),
+    "show-me": ("ljspeech", "Show me."),
+    "say-that-again": ("john", "Say that again."),
+    "keep-it": ("cori", "Keep it."),
+    "all-of-them": ("ljspeech", "All of them."),
+    "yes-wait-no": ("cori", "Yes. | Wait, no."),
+    "main-no-wait-nightly": ("cori", "Main. | No wait, nightly."),
+    "talk": ("ljspeech", "She said yes to the offer, and they are moving in the spring."),
+    "dictation": ("john", "Retry the upload when the connection drops. | Keep the old file."),
+}
+
+# Each voice says each of these, into by-voice/.
+BY_VOICE = ["Yes.", "No.", "Yes, go ahead.", "No thanks.", "Yesterday.", "Less.", "The third one."]
+
+PAUSE_SECONDS = 0.7
+MARGIN_SECONDS = 0.1
+
+
+def main() -> None:
+    clips = dict(CLIPS)
+    for voice in [*PIPER_VOICES, "espeak"]:
+        for text in BY_VOICE:
+            words = text.lower().replace(",", "").rstrip(".").split()
+            clips[f"by-voice/{'-'.join(words)}.{voice}"] = (voice, text)
+    (FOLDER / "by-voice").mkdir(parents=True, exist_ok=True)
+    for name, (voice, text) in tqdm(clips.items()):
+        save(name, speak(voice, text))
+    save("silence", quiet(1))
+    save("noise", fan_and_typing())
+
+
+def save(name: str, samples: Samples) -> None:
+    write_clip(FOLDER / f"{name}.flac", Audio(samples, RATE))
+
+
+def quiet(seconds: float) -> Samples:
+    return np.zeros(round(seconds * RATE), np.float32)
+
+
+def speak(voice: str, text: str) -> Samples:
+    pieces = []
+    for part in text.split("|"):
+        audio = espeak(part) if voice == "espeak" else piper(voice, part)
+        samples = normalized(audio.at(RATE).samples)
+        loud = np.flatnonzero(np.abs(samples) > 0.004)
+        pieces += [quiet(PAUSE_SECONDS), samples[loud[0] : loud[-1] + 1]]
+    return np.concatenate([quiet(MARGIN_SECONDS), *pieces[1:], quiet(MARGIN_SECONDS)])
+
+
+def espeak(text: str) -> Audio:
+    command = ["espeak-ng", "-v", "en-us", "-s", "150", "--stdout", text]
+    wave = subprocess.run(command, check=True, capture_output=True).stdout
+    return Audio(*soundfile.read(io.BytesIO(wave), dtype="float32"))
+
+
+def piper(voice: str, text: str) -> Audio:
+    # Without its noise, Piper says a text the same way every time.
+    steady = SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=1.15)
+    chunks = list(piper_voice(voice).synthesize(text, steady))
+    return Audio(np.concatenate([c.audio_float_array for c in chunks]), chunks[0].sample_rate)
+
+
+@cache
+def piper_voice(voice: str) -> PiperVoice:
+    model, config = (
+        hf_hub_download("rhasspy/piper-voices", PIPER_VOICES[voice] + ending)
+        for ending in ("", ".json")
+    )
+    return PiperVoice.load(model, config)
+
+
+def fan_and_typing() -> Samples:
+    random = np.random.default_rng(1)
+    sound = np.convolve(random.normal(0, 0.05, 2 * RATE), np.ones(24) / 24, "same")
+    for start in random.integers(0, len(sound) - 400, 12):
+        sound[start : start + 400] += random.normal(0, 0.2, 400) * np.exp(-np.arange(400) / 60)
+    return sound.astype(np.float32)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,104 @@
+"""`voiceprompt models`: list, download and choose recognizer models."""
+
+import argparse
+import os
+
+from voiceprompt.base.errors import BadInput, Unavailable
+from voiceprompt.base.settings import VERSION, load_settings, settings_file
+from voiceprompt.base.textfile import parse_toml, read_text
+from voiceprompt.cli import options
+from voiceprompt.cli.output import Exit, print_json, print_table, tell
+from voiceprompt.voice import recognizers
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "action",
+        nargs="?",
+        default="list",
+        choices=["list", "download", "use"],
+        help="list the models (the default), download one, or make one the recognizer",
+    )
+    parser.add_argument("name", metavar="NAME", nargs="?", help=", ".join(recognizers.NAMES))
+    parser.add_argument("folder", metavar="FOLDER", nargs="?", help="a model of your own")
+    parser.add_argument("--again", action="store_true", help="download even if it is there")
+    parser.add_argument("--json", action="store_true", help="print the list as JSON")
+    options.add_recognizer(parser)
+
+
+def run(args: argparse.Namespace) -> Exit:
+    if args.name:
+        args.recognizer = f"{args.name}:{args.folder}" if args.folder else args.name
+    if args.action == "list":
+        _list(args.recognizer or load_settings().recognizer, as_json=args.json)
+    elif args.action == "download":
+        name = options.chosen_recognizer(args)
+        recognizers.download(name, again=args.again)
+        tell(f"{name} is ready, in {recognizers.locate(name).folder}.")
+    elif args.recognizer:
+        _use(args.recognizer)
+    else:
+        raise BadInput(f"Name the recognizer to use: {', '.join(recognizers.NAMES)}.")
+    return Exit.OK
+
+
+def _list(chosen: str, *, as_json: bool) -> None:
+    chosen = _canonical(chosen)
+    places = {name: recognizers.locate(name) for name in [*recognizers.NAMES, chosen]}
+    if as_json:
+        models = [
+            {
+                "name": name,
+                "chosen": name == chosen,
+                "problem": recognizers.problem(name),
+                "folder": str(place.folder),
+            }
+            for name, place in places.items()
+        ]
+        print_json({"models": models})
+        return
+    rows = [["", "name", "state", "download", "about"]]
+    for name, place in places.items():
+        state = "missing" if recognizers.problem(name) else "ready"
+        model = place.model
+        about = [f"{model.download_mb} MB", model.summary] if model else ["", "Your own folder"]
+        rows.append(["*" if name == chosen else "", name, state, *about])
+    print_table(rows)
+
+
+def _use(name: str) -> None:
+    """The setting changes only once the model is known to load."""
+    name = _canonical(name)
+    if not recognizers.locate(name).model and (why := recognizers.problem(name)):
+        raise BadInput(why)
+    text = _settings_with(name)
+    recognizers.download(name)
+    recognizers.load(name)
+    path = settings_file().resolve()
+    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        draft.write_bytes(text.encode())
+        draft.replace(path)
+    except OSError as error:
+        raise Unavailable(f"{path} can't be written: {error.strerror}.") from None
+    tell(f"The recognizer is now {name}.")
+
+
+def _canonical(name: str) -> str:
+    place = recognizers.locate(name)
+    return name.strip().lower() if place.model else f"{place.engine}:{place.folder}"
+
+
+def _settings_with(recognizer: str) -> str:
+    import tomlkit
+
+    from voiceprompt.base.validation import plain_key
+
+    path = settings_file()
+    text = read_text(path) if path.exists() else f"version = {VERSION}\n"
+    parse_toml(text, str(path))  # for its clear error
+    document = tomlkit.parse(text.replace("\r\n", "\n").replace("\r", "\n"))
+    key = next((key for key in document if plain_key(key) == "recognizer"), "recognizer")
+    document[key] = recognizer
+    return tomlkit.dumps(document)

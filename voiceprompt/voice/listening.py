@@ -1,0 +1,152 @@
+"""Hears one reply: finds the speech, recognizes it at the first pause, and ends the turn.
+
+Time is counted in samples, so the microphone and a recording take the very same path.
+"""
+
+from collections import deque
+from dataclasses import replace
+
+import numpy as np
+
+from voiceprompt.dialogue.expected import expected
+from voiceprompt.dialogue.question import Heard, Hypothesis, Question
+from voiceprompt.dialogue.weighing import quiet_needed_seconds, understand
+from voiceprompt.voice.audio import RATE, Audio, Samples
+from voiceprompt.voice.detection import FRAME_SAMPLES, FRAME_SECONDS, Frame, SpeechDetector
+from voiceprompt.voice.recognizers import Recognizer
+
+_PRE_ROLL_FRAMES = 10
+_POST_ROLL_FRAMES = 5
+# A short reply is recognized almost at once. A long one costs more and has more gaps in it.
+_SHORT_REPLY_SECONDS = 1.2
+_SHORT_PAUSE_SECONDS = 0.09
+_LONG_PAUSE_SECONDS = 0.3
+_LONG_REPLY_SECONDS = 4.0
+_DICTATION_PAUSE_SECONDS = 1.2
+_WORDLESS_QUIET_SECONDS = 0.8
+
+
+class Listening:
+    """One turn. Feed it 16 kHz samples until it returns what was heard."""
+
+    def __init__(
+        self, question: Question, recognizer: Recognizer, *, timeout_seconds: float
+    ) -> None:
+        self._question, self._recognizer = question, recognizer
+        self._timeout_seconds = timeout_seconds
+        self._expected = expected(question)
+        limits = question.policy.timeouts
+        self._longest_seconds = (
+            limits.dictation_seconds if self._expected.dictation else limits.turn_seconds
+        )
+        self._detector = SpeechDetector()
+        self._pre_roll: deque[Samples] = deque(maxlen=_PRE_ROLL_FRAMES)
+        self._utterance: _Utterance | None = None
+        self._frames_taken = 0
+        self._samples_fed = 0
+        self._result: Heard | None = None
+        self.speaking = False
+        self.speech_start_seconds: float | None = None
+
+    @property
+    def seconds(self) -> float:
+        return self._samples_fed / RATE
+
+    def feed(self, samples: Samples) -> Heard | None:
+        """Blocks while a pause is being recognized. Sound after the turn's end is ignored."""
+        for start in range(0, len(samples), FRAME_SAMPLES):
+            if self._result:
+                break
+            piece = samples[start : start + FRAME_SAMPLES]
+            self._samples_fed += len(piece)
+            for frame in self._detector.feed(piece):
+                self._result = self._take(frame)
+        return self._result
+
+    def _take(self, frame: Frame) -> Heard | None:
+        self.speaking = frame.speech
+        if frame.speech and self.speech_start_seconds is None:
+            self.speech_start_seconds = self._frames_taken * FRAME_SECONDS
+        self._frames_taken += 1
+        if frame.speech and not self._utterance:
+            self._utterance = _Utterance(list(self._pre_roll))
+        self._pre_roll.append(frame.samples)
+        if self._utterance:
+            self._utterance.add(frame)
+            return self._follow(self._utterance)
+        return Heard() if self._frames_taken * FRAME_SECONDS >= self._timeout_seconds else None
+
+    def _follow(self, utterance: "_Utterance") -> Heard | None:
+        if utterance.speech_seconds > self._longest_seconds:
+            return replace(utterance.heard, sound=True, overran=True)
+        if utterance.quiet_seconds < self._pause_seconds(utterance):
+            return None
+        if not utterance.recognized:
+            self._recognize(utterance)
+        if utterance.quiet_seconds < utterance.quiet_needed_seconds:
+            return None
+        if utterance.heard.hypotheses:
+            return utterance.heard
+        self._utterance = None  # a cough or a door: the reply may still come
+        return None
+
+    def _pause_seconds(self, utterance: "_Utterance") -> float:
+        if utterance.speech_seconds <= _SHORT_REPLY_SECONDS:
+            return _SHORT_PAUSE_SECONDS
+        if utterance.speech_seconds <= _LONG_REPLY_SECONDS:
+            return _LONG_PAUSE_SECONDS
+        return _DICTATION_PAUSE_SECONDS
+
+    def _recognize(self, utterance: "_Utterance") -> None:
+        hypotheses: tuple[Hypothesis, ...]
+        hypotheses = self._recognizer.recognize(utterance.audio(), self._expected)
+        utterance.heard, utterance.recognized = Heard(hypotheses, sound=True), True
+        utterance.quiet_needed_seconds = (
+            quiet_needed_seconds(self._question, understand(self._question, utterance.heard))
+            if hypotheses
+            else _WORDLESS_QUIET_SECONDS
+        )
+
+
+class _Utterance:
+    """The sound since speech began, and what it was last taken for."""
+
+    def __init__(self, pre_roll: list[Samples]) -> None:
+        self._frames = pre_roll
+        self._start = self._end = len(pre_roll)
+        self.heard = Heard()
+        self.recognized = False
+        self.quiet_needed_seconds = 0.0
+
+    @property
+    def speech_seconds(self) -> float:
+        return (self._end - self._start) * FRAME_SECONDS
+
+    @property
+    def quiet_seconds(self) -> float:
+        return (len(self._frames) - self._end) * FRAME_SECONDS
+
+    def add(self, frame: Frame) -> None:
+        self._frames.append(frame.samples)
+        if frame.speech:
+            self._end, self.recognized = len(self._frames), False
+
+    def audio(self) -> Audio:
+        return Audio(np.concatenate(self._frames[: self._end + _POST_ROLL_FRAMES]), RATE)
+
+
+def hear_clip(
+    question: Question,
+    recognizer: Recognizer,
+    audio: Audio,
+    *,
+    timeout_seconds: float | None = None,
+) -> Heard:
+    """What the microphone would hear if this played as the turn began, with silence after it."""
+    if timeout_seconds is None:
+        timeout_seconds = question.policy.timeouts.reply_seconds
+    listening = Listening(question, recognizer, timeout_seconds=timeout_seconds)
+    heard = listening.feed(audio.at(RATE).samples)
+    while heard is None:
+        heard = listening.feed(np.zeros(RATE, np.float32))
+    return heard

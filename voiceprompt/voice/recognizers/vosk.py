@@ -1,0 +1,91 @@
+"""Vosk as a recognizer of replies: a grammar's result, checked against a free decode."""
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import vosk
+from rapidfuzz import fuzz
+
+from voiceprompt.dialogue.expected import Expected
+from voiceprompt.dialogue.question import Hypothesis
+from voiceprompt.voice.audio import RATE, Audio, normalized
+
+_UNKNOWN_WORDS = ("[unk]", "<UNK>", "<unk>")
+_RIVALS = 8
+# How many times likelier a free transcript becomes when the grammar heard the same.
+_AGREEMENT_ODDS = 20.0
+_AGREED = 0.99
+# With one decode's word alone, a reply is read back at best.
+_FREE_ONLY = 0.6
+_GRAMMAR_ONLY = 0.35
+_LEAST_LIKENESS = 60
+
+
+class VoskRecognizer:
+    def __init__(self, folder: Path) -> None:
+        vosk.SetLogLevel(-2)
+        self._model = vosk.Model(str(folder))
+        self._unknown = [word for word in _UNKNOWN_WORDS if self._knows(word)]
+
+    def grammar(self, expected: Expected) -> list[str]:
+        """Only words that the model knows, and a path for every other sound."""
+        replies = [reply.lower() for reply in expected.replies]
+        words = sorted(word.lower() for word in expected.words)
+        known = [p for p in replies + words if p.split() and all(map(self._knows, p.split()))]
+        return [*dict.fromkeys(known), *self._unknown]
+
+    def recognize(self, audio: Audio, expected: Expected) -> tuple[Hypothesis, ...]:
+        sound = (normalized(audio.at(RATE).samples) * 32767).astype(np.int16).tobytes()
+        free = self._decode(sound, None, _RIVALS)
+        if not free or not max(free, key=free.__getitem__):
+            return ()
+        grammar = self.grammar(expected)
+        fitted = next(iter(self._decode(sound, grammar, 1)), "") if grammar else ""
+        return _weighed(free, fitted, dictation=expected.dictation)
+
+    def _knows(self, word: str) -> bool:
+        return word.isprintable() and bool(self._model.vosk_model_find_word(word) >= 0)
+
+    def _decode(self, sound: bytes, grammar: list[str] | None, rivals: int) -> dict[str, float]:
+        """Transcripts with their log scores."""
+        limit = [json.dumps(grammar, ensure_ascii=False)] if grammar else []
+        decoder = vosk.KaldiRecognizer(self._model, RATE, *limit)
+        decoder.SetMaxAlternatives(rivals)
+        # In one piece, so that Vosk's own end of turn can't split the utterance.
+        decoder.AcceptWaveform(sound)
+        result: dict[str, Any] = json.loads(decoder.FinalResult())
+        scores: dict[str, float] = {}
+        for rival in result.get("alternatives", []):
+            scores.setdefault(" ".join(rival["text"].split()), rival["confidence"])
+        return scores
+
+
+def _weighed(free: dict[str, float], fitted: str, *, dictation: bool) -> tuple[Hypothesis, ...]:
+    """A grammar alone forces any sound onto its nearest word, with full confidence."""
+    top = max(free.values())
+    odds = {text: math.exp(score - top) for text, score in free.items()}
+    if fitted and fitted in odds:
+        odds[fitted] *= _AGREEMENT_ODDS
+    total = sum(odds.values())
+    shares = {
+        text: weight / total * (_AGREED if text == fitted else _FREE_ONLY)
+        for text, weight in odds.items()
+        if text
+    }
+    best = max(shares, key=shares.__getitem__)
+    if best != fitted and not dictation and _resembles(fitted, best):
+        shares = {text: share * _GRAMMAR_ONLY for text, share in shares.items()}
+        shares[fitted] = shares.get(fitted, 0) + _GRAMMAR_ONLY
+    elif best != fitted and dictation:
+        # Free text has many near rivals, which differ in a word and are all read back anyway.
+        shares = {best: _FREE_ONLY}
+    ranked = sorted(shares.items(), key=lambda pair: -pair[1])
+    return tuple(Hypothesis(text, share) for text, share in ranked)
+
+
+def _resembles(fitted: str, free: str) -> bool:
+    unknown = any(word in fitted for word in _UNKNOWN_WORDS)
+    return not unknown and fuzz.ratio(fitted, free) >= _LEAST_LIKENESS
