@@ -1,0 +1,118 @@
+"""Asks one prompt through the hub, for `ask`, `confirm` and the hooks."""
+
+import argparse
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from voiceprompt.cli import options
+from voiceprompt.cli.output import tell
+from voiceprompt.hub.client import HubClient
+from voiceprompt.hub.submission import Request, is_final
+from voiceprompt.hub.wire import Message
+
+
+class Outcome(NamedTuple):
+    response: dict[str, Any]
+    heard: dict[str, str]  # the last spoken reply to each field
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_policy(parser)
+    options.add_recognizer(parser)
+    parser.add_argument(
+        "--audio",
+        metavar="CLIP",
+        dest="script",
+        action="append",
+        type=Path,
+        help="a recording for the next turn, in place of microphone and speaker (repeatable)",
+    )
+    parser.add_argument(
+        "--say",
+        metavar="TEXT",
+        dest="script",
+        action="append",
+        help="a transcript for the next turn; needs no model and no device (repeatable)",
+    )
+    parser.add_argument(
+        "--timeout",
+        metavar="SECONDS",
+        type=options.seconds,
+        help="how long to wait for the answer",
+    )
+    parser.add_argument(
+        "--no-browser", action="store_true", help="only print the form's address; open no browser"
+    )
+
+
+def ask(
+    request: Request,
+    args: argparse.Namespace,
+    *,
+    project: str,
+    default_timeout: float | None = None,
+    source: str = "The request",
+) -> Outcome:
+    """However this process ends, its connection closes, and the hub then withdraws the prompt."""
+    narrator = _Narrator()
+    with _interrupted_by_sigterm(), HubClient.connect() as hub:
+        ticket = hub.submit(
+            request,
+            project=project,
+            policy=args.policy,
+            recognizer=args.recognizer,
+            script=args.script,
+            open_browser=not args.no_browser,
+            keep=False,
+            source=source,
+            on_news=narrator.on_news,
+        )
+        if args.no_browser and narrator.url is None:
+            narrator.give_address(hub.url())
+        limits = (args.timeout, default_timeout, ticket.timeout_seconds)
+        response = hub.wait(ticket.prompt_id, next(s for s in limits if s is not None))
+        if not is_final(response):
+            hub.withdraw(ticket.prompt_id)
+            response = hub.wait(ticket.prompt_id, 0)  # the answer may have come just in time
+        response.pop("withdrawn", None)
+        return Outcome(response, hub.heard(ticket.prompt_id))
+
+
+class _Narrator:
+    """Tells the person, on standard error, what they can't hear or see otherwise."""
+
+    def __init__(self) -> None:
+        self.url: str | None = None
+        self._reasons: set[str] = set()
+
+    def on_news(self, news: Message) -> None:
+        if news["news"] == "said":
+            _tell(f"Voice: {news['text']}")
+        elif news["news"] == "screen":
+            for reason in news["reasons"]:
+                if reason not in self._reasons:
+                    self._reasons.add(reason)
+                    _tell(f"On the screen: {reason}")
+            self.give_address(news["url"])
+
+    def give_address(self, url: str) -> None:
+        if url != self.url:
+            self.url = url
+            _tell(f"The form is at {url}")
+
+
+def _tell(text: str) -> None:
+    with suppress(OSError):  # nobody reading standard error is no reason to lose an answer
+        tell(text)
+
+
+@contextmanager
+def _interrupted_by_sigterm() -> Iterator[None]:
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,93 @@
+"""The hub's files. All are in one folder that only its owner can enter."""
+
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from voiceprompt.base import places
+from voiceprompt.base.errors import Unavailable
+
+ADDRESS = "address.json"
+HUB_LOCK = "hub.lock"
+START_LOCK = "start.lock"
+STORE = "store.sqlite3"
+PAIRINGS = "pairings.json"
+MUTED = "muted"
+LOG = "hub.log"
+
+
+class Address(NamedTuple):
+    """How to reach the running hub. Every release must be able to read these keys."""
+
+    version: int  # of the protocol
+    installed_at: int
+    pid: int
+    port: int
+    token: str  # the caller's proof
+    countersign: str  # the hub's proof: after a crash, anyone may be listening on its port
+
+
+def path(name: str) -> Path:
+    return places.home() / "hub" / name
+
+
+def make_folder() -> None:
+    folder = places.home() / "hub"
+    try:
+        folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, exist_ok=True)
+        folder.chmod(0o700)
+    except OSError as error:
+        raise cannot_write(folder, error) from None
+
+
+def create_private(file: Path) -> None:
+    """Makes sure that the file is there, and is its owner's alone."""
+    try:
+        if not file.exists():
+            file.touch(mode=0o600)
+        file.chmod(0o600)
+    except OSError as error:
+        raise cannot_write(file, error) from None
+
+
+def cannot_write(place: Path, error: OSError) -> Unavailable:
+    return Unavailable(
+        f"{place} can't be written: {error.strerror or error}. "
+        "Free some disk space, check its permissions, or set VOICEPROMPT_HOME to another folder."
+    )
+
+
+def read_address() -> Address | None:
+    try:
+        saved = json.loads(path(ADDRESS).read_bytes())
+        return Address(*(kind(saved[key]) for key, kind in Address.__annotations__.items()))
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def write_address(address: Address) -> None:
+    draft = path(f"{ADDRESS}.new")
+    create_private(draft)
+    try:
+        draft.write_text(json.dumps(address._asdict()))
+        draft.replace(path(ADDRESS))
+    except OSError as error:
+        raise cannot_write(path(ADDRESS), error) from None
+
+
+def is_muted() -> bool:
+    return os.path.lexists(path(MUTED))
+
+
+def set_muted(muted: bool) -> None:
+    """A file, so that muting needs no hub and outlasts one."""
+    make_folder()
+    if muted:
+        create_private(path(MUTED))
+        return
+    try:
+        path(MUTED).unlink(missing_ok=True)
+    except OSError as error:
+        raise cannot_write(path(MUTED), error) from None

@@ -1,0 +1,85 @@
+"""Gets a connection to the hub, starting one or replacing an outdated one where it must."""
+
+import socket
+import time
+from contextlib import suppress
+
+from voiceprompt.base import places
+from voiceprompt.base.errors import Unavailable
+from voiceprompt.hub import files, wire
+from voiceprompt.hub.files import Address
+
+GREETING_SECONDS = 10
+MOST_RECONNECTS = 25  # in one call
+
+
+class NoHub(Unavailable):
+    """No hub is running, and none was to be started."""
+
+
+def dial(*, start: bool, again: bool = False) -> socket.socket:
+    """`again` is for a client whose hub went away under it."""
+    if again and not places.home().exists():
+        raise Unavailable(f"The hub has gone, since {places.home()} was deleted.")
+    address = files.read_address()
+    if address and not (start and _is_outdated(address, again)) and (found := greet(address)):
+        return _if_understood(found, address)
+    if not start:
+        raise NoHub("The hub is not running. It starts with the first prompt.")
+    from voiceprompt.hub import launching
+
+    with launching.turn_to_start():
+        for _ in range(launching.MOST_TRIES):
+            address = files.read_address()
+            if address and _is_outdated(address, again):
+                launching.stop_hub()
+            elif address and (found := greet(address)):
+                return _if_understood(found, address)
+            launching.start_hub()
+    raise Unavailable(f"The hub stops as soon as it starts. See {files.path(files.LOG)}.")
+
+
+def greet(address: Address) -> socket.socket | None:
+    """A connection on which both sides have proved who they are, if that hub is there."""
+    # Plain sockets: `create_connection` would load a codec to look up a name that is a number.
+    connection = socket.socket()
+    connection.settimeout(GREETING_SECONDS)
+    with suppress(OSError, OverflowError):
+        connection.connect((wire.LOOPBACK, address.port))
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        connection.sendall(wire.pack({"token": address.token}))
+        reply = wire.receive(connection, wire.MAX_GREETING_BYTES)
+        if reply.get("countersign") == address.countersign:
+            return connection
+    connection.close()
+    return None
+
+
+def keeps_stopping() -> Unavailable:
+    return Unavailable(f"The hub keeps stopping. See {files.path(files.LOG)}.")
+
+
+def not_answering() -> Unavailable:
+    return Unavailable("The hub does not answer. Run `voiceprompt hub stop`, and try again.")
+
+
+def seconds_until(deadline: float | None) -> float | None:
+    return None if deadline is None else max(0.0, deadline - time.monotonic())
+
+
+def _is_outdated(address: Address, again: bool) -> bool:
+    """The copy that was installed last wins, so that two never replace each other in turn."""
+    ours = wire.installed_at()
+    if address.version != wire.VERSION and not again:
+        return address.installed_at != ours
+    return address.installed_at < ours
+
+
+def _if_understood(connection: socket.socket, address: Address) -> socket.socket:
+    if address.version != wire.VERSION:
+        connection.close()
+        raise Unavailable(
+            "The hub belongs to another release of voiceprompt. "
+            "Restart this program or its agent, or run `voiceprompt hub stop`."
+        )
+    return connection

@@ -1,0 +1,102 @@
+"""What a client sends to have a prompt asked, and what it gets back."""
+
+import binascii
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from voiceprompt.base.errors import BadInput
+from voiceprompt.base.textfile import MAX_BYTES, read_text, source_name
+from voiceprompt.hub import desktop
+from voiceprompt.hub.wire import Message
+
+Request = Mapping[str, Any] | str
+Script = Sequence[str | Path]  # one reply a turn: a transcript, or the path of a recording
+
+
+class Ticket(NamedTuple):
+    """An accepted prompt. It holds no address, so all of it may be shown to an agent."""
+
+    prompt_id: str
+    needs_screen: bool
+    voice_problem: str | None  # why nothing is asked aloud
+    filled_in: bool  # with what the person gave to the same request before
+    timeout_seconds: float  # how long the policy would have a caller wait
+
+
+def compose(
+    request: Request,
+    *,
+    project: str,
+    policy: str | Path | None,
+    recognizer: str | None,
+    script: Script | None,
+    open_browser: bool,
+    keep: bool,
+    source: str = "The request",
+    wants_news: bool = False,
+) -> Message:
+    """The id is made here, so that sending it again after a crash makes no second prompt."""
+    return {
+        "op": "submit",
+        "prompt_id": os.urandom(16).hex(),
+        "script": None if script is None else [_reply(each) for each in script],
+        "wants_news": wants_news,
+        "pid": os.getpid(),
+        "environment": desktop.ours(),
+        "request": _as_text(request, source),
+        "source": source,
+        "project": project,
+        "policy": None if policy is None else _policy(policy),
+        "recognizer": recognizer,
+        "open_browser": open_browser,
+        "keep": keep,
+    }
+
+
+def attachment(submitted: Message) -> Message:
+    """What claims an accepted prompt again, on a new connection."""
+    kept = ("prompt_id", "script", "wants_news", "pid", "environment")
+    return {"op": "attach"} | {key: submitted[key] for key in kept}
+
+
+def from_here(op: str) -> Message:
+    """A call that needs this user's sound server or browser."""
+    return {"op": op, "environment": desktop.ours()}
+
+
+def is_final(response: Mapping[str, Any]) -> bool:
+    return "pending" not in response or "withdrawn" in response
+
+
+def _as_text(request: Request, source: str) -> str:
+    if not isinstance(request, str):
+        try:
+            request = json.dumps(dict(request), ensure_ascii=False, separators=(",", ":"))
+        except (RecursionError, ValueError, TypeError):
+            raise BadInput(f"{source} is nested too deeply, or is not plain JSON data.") from None
+    if len(request) > MAX_BYTES:
+        raise BadInput(f"{source} is over the limit of 1 MiB. Send a smaller prompt.")
+    return request
+
+
+def _policy(policy: str | Path) -> Message:
+    """A name stays a name. A path is made absolute, and a pipe is read, since both are ours."""
+    path = Path(policy).expanduser()
+    if isinstance(policy, str) and policy == path.stem and policy != "-":
+        return {"name": policy}
+    text = read_text(path)
+    if policy == "-" or not path.is_file() or path.parts[1:2] in (("dev",), ("proc",)):
+        return {"name": source_name(path), "text": text}
+    return {"name": str(path.absolute())}
+
+
+def _reply(reply: str | Path) -> Message:
+    if isinstance(reply, str):
+        return {"text": reply}
+    from voiceprompt.voice.audio import read_clip
+
+    samples = read_clip(reply).samples.astype("<f4").tobytes()
+    return {"samples": binascii.b2a_base64(samples, newline=False).decode()}
