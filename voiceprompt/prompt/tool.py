@@ -22,7 +22,7 @@ def _of(kind: str, description: str, **more: Any) -> dict[str, Any]:
     return {"type": kind, "description": description, **more}
 
 
-def _list_of(description: str, required: list[str], **properties: Any) -> dict[str, Any]:
+def _list_of(description: str, required: list[str], /, **properties: Any) -> dict[str, Any]:
     entry = {"type": "object", "properties": properties, "required": required}
     return _of("array", description, items=entry)
 
