@@ -16,6 +16,14 @@ class Reply:
 
 
 @dataclass(frozen=True)
+class Supply:
+    """Ends a turn with a value that the host vouches for. A risky one is still read back."""
+
+    turn_id: int
+    answer: Answer
+
+
+@dataclass(frozen=True)
 class VoiceFailed:
     """The turn could not be spoken or heard. Its field moves to the screen."""
 
@@ -78,4 +86,4 @@ class TimerDone:
 
 
 ScreenEvent = Touch | Edit | Submit | Cancel | AskAloud
-Event = Reply | VoiceFailed | VoiceOff | Withdraw | TimerDone | ScreenEvent
+Event = Reply | Supply | VoiceFailed | VoiceOff | Withdraw | TimerDone | ScreenEvent

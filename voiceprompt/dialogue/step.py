@@ -15,6 +15,7 @@ from voiceprompt.dialogue.wording import Notice, Wording
 from voiceprompt.prompt.answers import Answer, Channel
 from voiceprompt.prompt.fields import Confirm, Field, SingleSelect
 from voiceprompt.prompt.request import Prompt
+from voiceprompt.routing import risk
 from voiceprompt.routing.policy import Policy
 from voiceprompt.routing.router import whole_prompt_reason
 
@@ -45,6 +46,9 @@ class Step:
             case on.Reply(turn_id, heard):
                 if talk and talk.turn_id == turn_id:
                     self._reply(talk, heard)
+            case on.Supply(turn_id, answer):
+                if talk and talk.turn_id == turn_id:
+                    self._supply(talk, answer)
             case on.VoiceFailed(turn_id, reason):
                 if talk and talk.turn_id == turn_id:
                     self._hand_over(talk, reason)
@@ -197,6 +201,26 @@ class Step:
             case Outcome.CANCEL:
                 self._say(Notice.CANCELLED)
                 self._cancel("voice")
+
+    def _supply(self, talk: Talk, given: Answer) -> None:
+        field = self.sheet.field(talk.field_id)
+        answer = field.accept(given)
+        if self._needs_second_word(field, answer):
+            talk.stage, talk.proposed = Stage.CONFIRMING_RISK, answer
+            self._ask(talk)
+        else:
+            self._answer(field, answer)
+
+    def _needs_second_word(self, field: Field, answer: Answer) -> bool:
+        if answer.type == "confirm":
+            return answer.value and risk.is_risky(field, self.policy, self.prompt)
+        chosen: tuple[str, ...] = ()
+        if answer.type == "singleSelect":
+            chosen = (answer.selected_id,)
+        elif answer.type == "multiSelect":
+            chosen = answer.selected_ids
+        risky_ids = risk.risky_choices(field, self.policy)
+        return risk.is_risky(field, self.policy) or not risky_ids.isdisjoint(chosen)
 
     def _answer(self, field: Field, answer: Answer) -> None:
         self.state.talk = None
