@@ -1,0 +1,32 @@
+import type { ComponentType } from "preact";
+import { useMemo } from "preact/hooks";
+import { keyOf } from "../state/values";
+import type { AnswerTo, Field } from "../wire";
+import { ConfirmControl } from "./ConfirmControl";
+import { EditTextControl } from "./EditTextControl";
+import { MultiSelectControl } from "./MultiSelectControl";
+import { ReorderControl } from "./ReorderControl";
+import { SingleSelectControl } from "./SingleSelectControl";
+
+export interface ControlProps<F extends Field> {
+  field: F;
+  value: AnswerTo<F> | undefined;
+  disabled: boolean;
+  labelId: string;
+  onChange(value: AnswerTo<F>): void;
+  onTouch(): void;
+}
+
+const CONTROLS: { [F in Field as F["type"]]: ComponentType<ControlProps<F>> } = {
+  confirm: ConfirmControl,
+  singleSelect: SingleSelectControl,
+  multiSelect: MultiSelectControl,
+  reorder: ReorderControl,
+  editText: EditTextControl,
+};
+
+/** Draws only when its own value changes, so that typing never waits for a long list nearby. */
+export function Control(props: ControlProps<Field>) {
+  const Typed = CONTROLS[props.field.type] as ComponentType<ControlProps<Field>>;
+  return useMemo(() => <Typed {...props} />, [keyOf(props.value), props.disabled]);
+}

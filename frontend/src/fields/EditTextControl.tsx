@@ -1,0 +1,59 @@
+import { useState } from "preact/hooks";
+import { PlainEditor } from "../editor/PlainEditor";
+import { RichEditor } from "../editor/RichEditor";
+import { counted, lengthOf, longestOf } from "../state/values";
+import type { EditText } from "../wire";
+import type { ControlProps } from "./Control";
+
+export function EditTextControl({
+  field,
+  value,
+  disabled,
+  labelId,
+  onChange,
+}: ControlProps<EditText>) {
+  const [source, setSource] = useState(false);
+  const markdown = field.format === "markdown";
+  const editor = {
+    text: value!.text,
+    placeholder: field.placeholder,
+    disabled,
+    labelId,
+    onChange: (text: string) => onChange({ type: "editText", text }),
+  };
+  return (
+    <div class="editor" data-source={source}>
+      {markdown && !source ? (
+        <RichEditor {...editor} />
+      ) : (
+        <PlainEditor {...editor} original={field.initialText} />
+      )}
+      <div class="editor-status">
+        <Length field={field} text={editor.text} />
+        {markdown && (
+          <span class="segments" role="group" aria-label="View">
+            <button aria-pressed={!source} onClick={() => setSource(false)}>
+              Formatted
+            </button>
+            <button aria-pressed={source} onClick={() => setSource(true)}>
+              Source
+            </button>
+          </span>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Length({ field, text }: { field: EditText; text: string }) {
+  const [length, longest] = [lengthOf(text), longestOf(field)];
+  const limited = field.maxLength !== undefined || length > longest * 0.9;
+  return (
+    <span class={length > longest ? "length problem" : "length"}>
+      {limited
+        ? `${length.toLocaleString("en")} of ${counted(longest, "character")}`
+        : counted(length, "character")}
+      {field.minLength > 0 && ` · at least ${field.minLength.toLocaleString("en")}`}
+    </span>
+  );
+}

@@ -1,0 +1,212 @@
+// One prompt on this device: the server's view of it, with the person's edits on top.
+import type { Act, Answer, Field, FieldView, FormNews, Prompt, Stamp, View } from "../wire";
+import { Edits } from "./edits";
+import { Observable } from "./observable";
+import { Unreachable, server } from "./server";
+import { planSubmission, withholdsDefault } from "./submission";
+import { initialOf, keyOf, typedText } from "./values";
+
+const EDIT_INTERVAL_MS = 250;
+const TOUCH_INTERVAL_MS = 1000;
+const PAUSE_MS = 800;
+
+export class Form extends Observable {
+  readonly edits: Edits;
+  error?: string;
+  gone = false; // the server no longer knows it
+  busy = false; // a submit or a cancel is on its way
+  paused = false; // what Submit would send has just changed, so a press now was meant for before
+  endedBy?: "here" | "voice" | "elsewhere";
+
+  private initials = new Map<Field, Answer | undefined>();
+  private stamp?: Stamp;
+  private lastAct: Promise<unknown> = Promise.resolve();
+  private lastTouch = { field: "", at: 0 };
+  private sendingEdits = false;
+  private pauseTimer?: number;
+
+  constructor(
+    readonly id: string,
+    readonly project: string | null,
+    readonly prompt: Prompt,
+    public view: View,
+  ) {
+    super();
+    this.edits = new Edits(id);
+    for (const field of prompt.fields) this.initials.set(field, initialOf(field));
+  }
+
+  get title(): string {
+    return this.prompt.title || this.prompt.fields[0].label;
+  }
+
+  get status(): View["status"] | "gone" {
+    return this.gone ? "gone" : this.view.status;
+  }
+
+  stateOf(field: Field): FieldView {
+    return this.view.fields[field.id];
+  }
+
+  shown(field: Field): Answer | undefined {
+    const { answer, draft } = this.stateOf(field);
+    if (this.status === "answered") return answer;
+    if (this.status !== "open") {
+      return field.type === "confirm" ? undefined : (draft ?? answer ?? this.initials.get(field));
+    }
+    const fallback = withholdsDefault(this, field) ? undefined : this.initials.get(field);
+    return this.pending(field) ?? answer ?? fallback;
+  }
+
+  /** Whether the person has given it a value that is not yet submitted. */
+  isSet(field: Field): boolean {
+    const value = this.pending(field);
+    return value !== undefined && keyOf(value) !== keyOf(this.stateOf(field).answer);
+  }
+
+  isOpen(field: Field): boolean {
+    const { answer, draft } = this.stateOf(field);
+    return !answer || !!draft || this.isSet(field);
+  }
+
+  /** Text that was typed here and is not what the ended form shows. */
+  unsentText(field: Field): string | undefined {
+    const value = this.edits.current.get(field.id)?.value ?? this.edits.setAside.get(field.id);
+    return keyOf(value) === keyOf(this.shown(field)) ? undefined : typedText(value);
+  }
+
+  hasUnsentText(): boolean {
+    return this.prompt.fields.some((field) => this.unsentText(field));
+  }
+
+  receive({ view, stamp }: FormNews): void {
+    if (stamp.run === this.stamp?.run && stamp.serial < this.stamp.serial) return;
+    const before = { view: this.view, untouched: planSubmission(this).untouched };
+    [this.view, this.stamp, this.gone] = [view, stamp, false];
+    if (view.status === "open") {
+      for (const field of this.prompt.fields) {
+        this.edits.reconcile(field.id, this.stateOf(field), this.initials.get(field), stamp.run);
+      }
+      const { untouched } = planSubmission(this);
+      if (untouched.some((field) => !before.untouched.includes(field))) this.pause();
+    } else {
+      if (before.view.status === "open") this.endedBy = endedBy(before.view, view);
+      if (!this.hasUnsentText()) this.edits.clear();
+    }
+    this.changed();
+  }
+
+  pause(): void {
+    this.paused = true;
+    clearTimeout(this.pauseTimer);
+    this.pauseTimer = setTimeout(() => {
+      this.paused = false;
+      this.changed();
+    }, PAUSE_MS);
+  }
+
+  touch(field: Field): void {
+    const { field: last, at } = this.lastTouch;
+    if (this.status !== "open" || (last === field.id && Date.now() - at < TOUCH_INTERVAL_MS))
+      return;
+    this.lastTouch = { field: field.id, at: Date.now() };
+    this.inTurn(() => this.send({ act: "touch", fieldId: field.id })).catch(() => {});
+  }
+
+  /** `null` discards the edit, which can then be brought back. */
+  edit(field: Field, value: Answer | null): void {
+    const earlier = this.pending(field);
+    if (value) this.edits.setAside.delete(field.id);
+    else if (earlier) this.edits.setAside.set(field.id, earlier);
+    this.edits.current.set(field.id, { value, over: keyOf(this.stateOf(field).answer) });
+    this.edits.saveSoon();
+    this.error = undefined;
+    this.changed();
+    void this.sendEdits();
+  }
+
+  /** The first goes at once, so that the voice can't end the prompt over an edit in progress. */
+  async sendEdits(): Promise<void> {
+    if (this.sendingEdits) return;
+    this.sendingEdits = true;
+    try {
+      while (await this.inTurn(() => this.sendNextEdit())) {
+        await new Promise((resolve) => setTimeout(resolve, EDIT_INTERVAL_MS));
+      }
+    } catch (error) {
+      if (!(error instanceof Unreachable)) this.report(error);
+    } finally {
+      this.sendingEdits = false;
+    }
+  }
+
+  async submit(answers: Map<string, Answer>): Promise<void> {
+    const { revision } = this.view;
+    await this.perform({ act: "submit", revision, answers: Object.fromEntries(answers) }, () => {
+      for (const [id, edit] of this.edits.current) {
+        if (keyOf(edit.value) === keyOf(answers.get(id))) this.edits.current.delete(id);
+      }
+      this.edits.setAside.clear();
+      this.edits.save();
+    });
+  }
+
+  async perform(act: Act, onTaken?: () => void): Promise<void> {
+    [this.busy, this.error] = [true, undefined];
+    this.changed();
+    try {
+      await this.inTurn(async () => {
+        const { view } = await this.send(act);
+        if (view.status !== "open") this.endedBy = "here";
+        onTaken?.();
+      });
+    } catch (error) {
+      this.report(error);
+    }
+    this.busy = false;
+    this.changed();
+  }
+
+  private pending(field: Field): Answer | undefined {
+    const edit = this.edits.current.get(field.id);
+    return edit ? (edit.value ?? undefined) : this.stateOf(field).draft;
+  }
+
+  private async sendNextEdit(): Promise<boolean> {
+    const next = [...this.edits.current].find(([, edit]) => !edit.sentTo);
+    if (!next || this.status !== "open") return false;
+    const [fieldId, edit] = next;
+    const news = await server.act(this.id, { act: "edit", fieldId, draft: edit.value });
+    edit.sentTo = news.stamp.run;
+    edit.over = keyOf(news.view.fields[fieldId].answer);
+    this.edits.saveSoon();
+    this.receive(news);
+    return true;
+  }
+
+  private async send(act: Act): Promise<FormNews> {
+    const news = await server.act(this.id, act);
+    this.receive(news);
+    return news;
+  }
+
+  /** Acts go one at a time, so that an old edit can't land after a submit. */
+  private inTurn<T>(action: () => Promise<T>): Promise<T> {
+    const result = this.lastAct.then(action);
+    this.lastAct = result.catch(() => {});
+    return result;
+  }
+
+  private report(error: unknown): void {
+    this.error = (error as Error).message;
+    this.changed();
+  }
+}
+
+function endedBy(before: View, after: View): "voice" | "elsewhere" {
+  const byScreen = Object.entries(after.fields).some(
+    ([id, now]) =>
+      now.answeredBy === "screen" && keyOf(now.answer) !== keyOf(before.fields[id].answer),
+  );
+  return byScreen || !before.asking ? "elsewhere" : "voice";
+}

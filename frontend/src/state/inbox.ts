@@ -1,0 +1,192 @@
+// All the forms that this page knows, and which of them is in view.
+import type { FormNews, News, Summary } from "../wire";
+import { forgetOldEdits } from "./edits";
+import { Form } from "./form";
+import { notify, withdrawNotification } from "./notifications";
+import { Observable } from "./observable";
+import { Connection, server, type Link } from "./server";
+
+const ENDED_KEPT = 50;
+
+export class Microphone extends Observable {
+  level = 0;
+}
+
+export class Inbox extends Observable {
+  readonly microphone = new Microphone();
+  readonly unseen = new Set<Form>();
+  link: Link = "connecting";
+  selected?: Form;
+  muted?: boolean; // undefined where the server has no controls
+  error?: string;
+
+  private forms = new Map<string, Form>();
+  private collected = new Set<string>();
+  private stored: Summary[] = [];
+  private loaded = false;
+  private historyTimer?: number;
+
+  connect(): void {
+    forgetOldEdits();
+    const onLink = (link: Link) => {
+      if (link === this.link) return;
+      this.link = link;
+      this.changed();
+    };
+    new Connection((batch) => this.receive(batch), onLink).start();
+  }
+
+  get open(): Form[] {
+    return [...this.forms.values()].filter((form) => form.status === "open");
+  }
+
+  /** The open forms by project, each in order of arrival. */
+  get projects(): Map<string | null, Form[]> {
+    const projects = new Map<string | null, Form[]>();
+    for (const form of this.open) {
+      if (!projects.has(form.project)) projects.set(form.project, []);
+      projects.get(form.project)!.push(form);
+    }
+    return projects;
+  }
+
+  get history(): Summary[] {
+    const stored = new Set(this.stored.map((entry) => entry.id));
+    const recent = [...this.forms.values()]
+      .filter((form) => form.status !== "open" && !stored.has(form.id))
+      .map(({ id, project, title, status }) => ({ id, project, title, status }));
+    return [...recent.reverse(), ...this.stored];
+  }
+
+  /** Whether the caller has the response; undefined where the server doesn't say. */
+  isCollected(id: string): boolean | undefined {
+    return this.muted === undefined ? undefined : this.collected.has(id);
+  }
+
+  select(form: Form): void {
+    this.selected = form;
+    this.unseen.delete(form);
+    history.replaceState({ selected: form.id }, "");
+    this.changed();
+  }
+
+  async selectPast(id: string): Promise<void> {
+    await this.attempt(async () => this.select(this.forms.get(id) ?? (await this.recall(id))));
+  }
+
+  selectNeighbour(step: 1 | -1): void {
+    const open = [...this.projects.values()].flat();
+    const index = this.selected ? open.indexOf(this.selected) : -1;
+    const next = open.at(index < 0 ? 0 : (index + step) % open.length);
+    if (next) this.select(next);
+  }
+
+  async setMuted(muted: boolean): Promise<void> {
+    await this.attempt(() => server.mute(muted));
+  }
+
+  private receive(batch: News[]): void {
+    for (const news of batch) {
+      if (news.kind === "form") this.receiveForm(news);
+      else if (news.kind === "ready") this.resume(new Set(news.ids));
+      else if (news.kind === "show") this.bringUp(this.forms.get(news.id));
+      else if (news.kind === "level") {
+        this.microphone.level = news.value;
+        this.microphone.changed();
+      } else {
+        this.muted = news.muted;
+        news.collected.forEach((id) => this.collected.add(id));
+        this.loadHistorySoon();
+      }
+    }
+    if (!batch.length) this.open.forEach((form) => form.sendEdits());
+    if (batch.some((news) => news.kind !== "level")) this.changed();
+  }
+
+  private receiveForm(news: FormNews): void {
+    const known = this.forms.get(news.id);
+    const form = known ?? new Form(news.id, news.project ?? null, news.prompt!, news.view);
+    this.forms.set(form.id, form);
+    form.receive(news);
+    if (form.status === "open") {
+      if (!known && this.loaded) this.announce(form);
+      return;
+    }
+    this.unseen.delete(form);
+    withdrawNotification(form.id);
+    const ended = [...this.forms.values()].filter((each) => each.status !== "open");
+    for (const old of ended.slice(0, -ENDED_KEPT)) {
+      if (old !== this.selected) this.forms.delete(old.id);
+    }
+  }
+
+  /** The server has sent all that it holds. */
+  private resume(ids: Set<string>): void {
+    for (const form of this.open) {
+      if (ids.has(form.id)) {
+        form.error = undefined;
+        void form.sendEdits();
+        continue;
+      }
+      form.gone = true;
+      this.unseen.delete(form);
+      if (this.muted !== undefined) this.recall(form.id).catch(() => {});
+    }
+    if (!this.loaded) {
+      const last = this.forms.get(history.state?.selected);
+      const stays = last && (last.status === "open" || last.hasUnsentText());
+      const first = stays ? last : (this.open[0] ?? last);
+      if (first) this.select(first);
+    }
+    this.loaded = true;
+  }
+
+  private announce(form: Form): void {
+    this.unseen.add(form);
+    const current = this.selected;
+    if (!current || (current.status !== "open" && !current.hasUnsentText())) this.switchTo(form);
+    if (this.selected !== form || !document.hasFocus()) this.sendNotification(form);
+  }
+
+  /** A form that needs the screen replaces another only if nobody is working on that one. */
+  private bringUp(form: Form | undefined): void {
+    if (form?.status !== "open" || document.hasFocus()) return;
+    if (this.selected !== form && !this.selected?.edits.current.size) this.switchTo(form);
+    this.sendNotification(form);
+  }
+
+  private switchTo(form: Form): void {
+    if (this.selected) form.pause();
+    this.select(form);
+  }
+
+  private sendNotification(form: Form): void {
+    notify(form.id, form.project ?? "voiceprompt", form.title, () => this.select(form));
+  }
+
+  private async recall(id: string): Promise<Form> {
+    const { project, prompt, view } = await server.past(id);
+    const form = this.forms.get(id) ?? new Form(id, project ?? null, prompt, view);
+    if (view.status !== "open") [form.view, form.gone] = [view, false];
+    this.forms.set(id, form);
+    this.changed();
+    return form;
+  }
+
+  private loadHistorySoon(): void {
+    this.historyTimer ??= setTimeout(async () => {
+      this.historyTimer = undefined;
+      this.stored = await server.history().catch(() => this.stored);
+      for (const entry of this.stored) if (entry.collected) this.collected.add(entry.id);
+      this.changed();
+    }, 300);
+  }
+
+  private async attempt(action: () => Promise<unknown>): Promise<void> {
+    this.error = await action().then(
+      () => undefined,
+      (error: Error) => error.message,
+    );
+    this.changed();
+  }
+}

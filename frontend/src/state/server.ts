@@ -1,0 +1,100 @@
+// Every address is relative, so it carries the token and holds under any mount prefix.
+import type { Act, FormNews, HistoryEntry, News, Summary } from "../wire";
+
+const REQUEST_MS = 15_000;
+const RETRY_MS = 500;
+const SILENCE_MS = 40_000; // well over two of the server's heartbeats
+const REFUSED = "This address is no longer valid.";
+
+export type Link = "connecting" | "live" | "lost" | "refused";
+
+export class Unreachable extends Error {
+  message = "voiceprompt can't be reached. Your edits are kept here; try again when it is back.";
+}
+
+async function call<T>(path: string, body?: unknown): Promise<T> {
+  const post = { method: "POST", body: JSON.stringify(body, wellFormed) };
+  const options = { ...(body === undefined ? {} : post), signal: AbortSignal.timeout(REQUEST_MS) };
+  const response = await fetch(`api/${path}`, options).catch(() => {
+    throw new Unreachable();
+  });
+  const data = await response.json().catch(() => null);
+  if (response.ok && data) return data;
+  if (response.status === 403) throw new Error(REFUSED);
+  throw new Error(data?.error ?? `That failed (status ${response.status}). Try again.`);
+}
+
+/** Half a surrogate pair, as a careless paste leaves, is not text that the server can take. */
+function wellFormed(_key: string, value: unknown): unknown {
+  return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
+}
+
+export const server = {
+  act: (id: string, act: Act) => call<FormNews>(`act?id=${encodeURIComponent(id)}`, act),
+  mute: (muted: boolean) => call<object>("mute", muted),
+  history: () => call<Summary[]>("history"),
+  past: (id: string) => call<HistoryEntry>(`past?id=${encodeURIComponent(id)}`),
+};
+
+/** The stream of news. It comes back by itself after any break. */
+export class Connection {
+  private source?: EventSource;
+  private timer?: number;
+  private resting = false;
+
+  constructor(
+    private onNews: (batch: News[]) => void,
+    private onLink: (link: Link) => void,
+  ) {}
+
+  start(): void {
+    this.open();
+    // A browser allows one server six connections, and a tab holds one for good.
+    // So a hidden tab gives way to another, until it is looked at again.
+    const tabs = new BroadcastChannel(`voiceprompt:${location.pathname}`);
+    tabs.postMessage("here");
+    tabs.onmessage = () => {
+      if (!document.hidden) return;
+      this.resting = true;
+      this.close();
+    };
+    document.addEventListener("visibilitychange", () => {
+      if (document.hidden || !this.resting) return;
+      this.resting = false;
+      this.open();
+      tabs.postMessage("here");
+    });
+  }
+
+  private open(): void {
+    if (this.resting) return;
+    this.close();
+    this.source = new EventSource("api/news");
+    this.source.onmessage = (event) => {
+      this.after(SILENCE_MS, () => this.recover());
+      this.onNews(JSON.parse(event.data));
+      this.onLink("live");
+    };
+    this.source.onerror = () => this.recover();
+    this.after(SILENCE_MS, () => this.recover());
+  }
+
+  private async recover(): Promise<void> {
+    this.close();
+    // An EventSource doesn't say why it failed.
+    const probe = { method: "HEAD", signal: AbortSignal.timeout(RETRY_MS * 4) };
+    const refused = (await fetch(".", probe).catch(() => null))?.status === 403;
+    this.onLink(refused ? "refused" : "lost");
+    this.after(refused ? RETRY_MS * 10 : RETRY_MS, () => this.open());
+  }
+
+  private close(): void {
+    clearTimeout(this.timer);
+    this.source?.close();
+  }
+
+  private after(ms: number, action: () => void): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(action, ms);
+  }
+}

@@ -1,0 +1,91 @@
+import { Volume2 } from "lucide";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Form } from "../state/form";
+import type { Inbox } from "../state/inbox";
+import { useChanges } from "../state/observable";
+import { planSubmission } from "../state/submission";
+import type { Field } from "../wire";
+import { FieldCard } from "./FieldCard";
+import { Icon } from "./Icon";
+import { Outcome } from "./Outcome";
+import { SubmitBar } from "./SubmitBar";
+
+const CONTROL = "[contenteditable=true], textarea, input[type=text], input:checked, input, .grip";
+
+export function FormPage({ form, inbox }: { form: Form; inbox: Inbox }) {
+  useChanges(form);
+  const [tried, setTried] = useState(false);
+  const page = useRef<HTMLDivElement>(null);
+  const { prompt, view } = form;
+  const open = form.status === "open";
+  const plan = planSubmission(form);
+
+  useLayoutEffect(() => {
+    // The next Tab then starts in the form. Focus that is somewhere else stays there.
+    if (document.activeElement === document.body) page.current!.focus();
+  }, []);
+
+  function goTo(field: Field) {
+    const card =
+      page.current!.querySelectorAll<HTMLElement>(".field")[prompt.fields.indexOf(field)];
+    const controls = CONTROL.split(", ").map((kind) => card.querySelector<HTMLElement>(kind));
+    card.scrollIntoView({ block: "nearest" });
+    if (view.asking !== field.id) controls.find(Boolean)?.focus(); // focus would stop the question
+  }
+
+  function submit() {
+    if (form.busy || form.paused) return;
+    const { answers, missing } = planSubmission(form);
+    const [first] = missing.keys();
+    setTried(first !== undefined);
+    if (first) goTo(first);
+    else void form.submit(answers);
+  }
+
+  return (
+    <>
+      <div class="form" ref={page} tabIndex={open ? -1 : 0}>
+        <div class="column">
+          <header class="heading">
+            <div>
+              {form.project && (
+                <p class="project" dir="auto">
+                  {form.project}
+                </p>
+              )}
+              <h1 dir="auto">
+                {prompt.title ||
+                  (prompt.fields.length > 1 ? "Questions for you" : "A question for you")}
+              </h1>
+            </div>
+            {open && view.canAskAloud && !inbox.muted && (
+              <button class="button" onClick={() => form.perform({ act: "askAloud" })}>
+                <Icon of={Volume2} />
+                Ask aloud
+              </button>
+            )}
+          </header>
+          {prompt.intro && (
+            <p class="intro" dir="auto">
+              {prompt.intro}
+            </p>
+          )}
+          {prompt.fields.map((field) => (
+            <FieldCard
+              key={field.id}
+              form={form}
+              field={field}
+              microphone={inbox.microphone}
+              problem={open && tried ? plan.missing.get(field) : undefined}
+            />
+          ))}
+        </div>
+      </div>
+      {open ? (
+        <SubmitBar form={form} plan={plan} tried={tried} onSubmit={submit} />
+      ) : (
+        <Outcome form={form} inbox={inbox} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,83 @@
+// What the voice is doing with a field.
+import { Check, Mic, Monitor, Pencil, type IconNode } from "lucide";
+import type { Form } from "../state/form";
+import type { Microphone } from "../state/inbox";
+import { useChanges } from "../state/observable";
+import type { Field } from "../wire";
+import { Icon } from "./Icon";
+
+const BAR_SHARES = [0.5, 0.8, 1, 0.7, 0.4];
+
+interface Props {
+  form: Form;
+  field: Field;
+}
+
+export function StateChip({ form, field, microphone }: Props & { microphone: Microphone }) {
+  const { channel, answeredBy } = form.stateOf(field);
+  const open = form.status === "open";
+  if (open && form.view.asking === field.id) {
+    return (
+      <span class="chip live">
+        <Level microphone={microphone} />
+        Asking
+      </span>
+    );
+  }
+  if (open && form.isSet(field)) return chip(Pencil, "Edited");
+  if (answeredBy && (open || form.status === "answered")) {
+    return chip(Check, answeredBy === "voice" ? "By voice" : "Submitted", "done");
+  }
+  if (!open) return null;
+  return channel === "voice" ? chip(Mic, "Voice") : chip(Monitor, "Screen");
+}
+
+function chip(icon: IconNode, text: string, tone = "") {
+  return (
+    <span class={`chip ${tone}`}>
+      <Icon of={icon} />
+      {text}
+    </span>
+  );
+}
+
+function Level({ microphone }: { microphone: Microphone }) {
+  useChanges(microphone);
+  const { level } = microphone;
+  return (
+    <span
+      class="level"
+      role="meter"
+      aria-label="Microphone level"
+      aria-valuenow={Math.round(level * 100)}
+    >
+      {BAR_SHARES.map((share) => (
+        <i style={{ height: `${20 + 80 * share * Math.sqrt(level)}%` }} />
+      ))}
+    </span>
+  );
+}
+
+export function VoiceNote({ form, field }: Props) {
+  const { channel, reason, rule, heard } = form.stateOf(field);
+  return (
+    <p class="note" aria-live="polite">
+      {heard && (
+        <span class="heard">
+          Heard <q dir="auto">{heard}</q>{" "}
+        </span>
+      )}
+      {channel === "screen" ? (
+        <span title={`Rule: ${rule}`}>{reason}</span>
+      ) : (
+        !heard && progress(form, field)
+      )}
+    </p>
+  );
+}
+
+function progress(form: Form, field: Field): string | undefined {
+  if (form.status !== "open" || !form.isOpen(field)) return undefined;
+  if (form.view.asking === field.id) return "Answer aloud, or here.";
+  return form.isSet(field) ? "Counts once you submit." : "Asked aloud in its turn.";
+}

@@ -1,0 +1,139 @@
+// What the server sends and takes. These mirror the Python models of the same names.
+
+export interface Choice {
+  id: string;
+  label: string;
+  description?: string;
+  badge?: string;
+  defaultChecked?: boolean;
+  removable?: boolean;
+}
+
+interface BaseField {
+  id: string;
+  label: string;
+  description?: string;
+}
+
+export interface Confirm extends BaseField {
+  type: "confirm";
+  defaultValue?: boolean;
+  confirmLabel: string;
+  denyLabel: string;
+}
+
+export interface SingleSelect extends BaseField {
+  type: "singleSelect";
+  options: Choice[];
+  allowOther: boolean;
+}
+
+export interface MultiSelect extends BaseField {
+  type: "multiSelect";
+  items: Choice[];
+  minSelected: number;
+  maxSelected?: number;
+}
+
+export interface Reorder extends BaseField {
+  type: "reorder";
+  items: Choice[];
+  minItems?: number;
+}
+
+export interface EditText extends BaseField {
+  type: "editText";
+  initialText: string;
+  format: "markdown" | "plain";
+  placeholder?: string;
+  minLength: number;
+  maxLength?: number;
+}
+
+export type Field = Confirm | SingleSelect | MultiSelect | Reorder | EditText;
+
+export type Answer =
+  | { type: "confirm"; value: boolean }
+  | { type: "singleSelect"; selectedId: string; otherText?: string }
+  | { type: "multiSelect"; selectedIds: string[] }
+  | { type: "reorder"; orderedIds: string[]; removedIds: string[] }
+  | { type: "editText"; text: string };
+
+export type AnswerTo<F extends Field> = Extract<Answer, { type: F["type"] }>;
+
+export interface Prompt {
+  fields: Field[];
+  title?: string;
+  intro?: string;
+  submitLabel: string;
+  cancelLabel: string;
+}
+
+export type Channel = "voice" | "screen";
+export type Status = "open" | "answered" | "cancelled" | "withdrawn";
+
+export interface FieldView {
+  channel: Channel;
+  rule: string;
+  reason: string;
+  risky: boolean;
+  answer?: Answer;
+  answeredBy?: Channel;
+  draft?: Answer;
+  heard?: string;
+}
+
+export interface View {
+  status: Status;
+  revision: number;
+  asking?: string;
+  canAskAloud: boolean;
+  fields: Record<string, FieldView>;
+}
+
+/** Orders the views that one run of the server sends. */
+export interface Stamp {
+  run: string;
+  serial: number;
+}
+
+export interface FormNews {
+  kind: "form";
+  id: string;
+  stamp: Stamp;
+  view: View;
+  prompt?: Prompt; // only the first time
+  project?: string | null;
+}
+
+export type News =
+  | FormNews
+  | { kind: "ready"; ids: string[] }
+  | { kind: "show"; id: string }
+  | { kind: "level"; value: number }
+  | { kind: "controls"; muted: boolean; collected: string[] };
+
+export type Act =
+  | { act: "touch"; fieldId: string }
+  | { act: "edit"; fieldId: string; draft: Answer | null }
+  | { act: "submit"; revision: number; answers: Record<string, Answer> }
+  | { act: "cancel" | "askAloud" };
+
+export interface Summary {
+  id: string;
+  project: string | null;
+  title: string;
+  status: Status | "gone";
+  askedAt?: number;
+  collected?: boolean;
+}
+
+export interface HistoryEntry {
+  promptId: string;
+  project?: string;
+  prompt: Prompt;
+  view: View;
+}
+
+export const OTHER_ID = "__other__";
+export const MAX_DRAFT_CHARS = 200_000;
