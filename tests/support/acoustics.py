@@ -1,0 +1,140 @@
+"""A room computed sample by sample, so that the timing of an exchange is exact and quick.
+
+Only the sound card is replaced. The synthesizer, the canceller and the recognizer are real.
+"""
+
+import asyncio
+import contextlib
+from collections import deque
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tests.support.room import reverberation
+from voiceprompt.voice.audio import RATE
+from voiceprompt.voice.exchange import Exchange
+from voiceprompt.voice.gate import Gate
+from voiceprompt.voice.listening import Listening
+from voiceprompt.voice.playback import Playback
+from voiceprompt.voice.streams import Streams
+from voiceprompt.voice.synthesis.sentences import sentences
+
+BLOCK = RATE // 50
+
+
+@dataclass
+class Acoustics:
+    """Stands in for the PortAudio worker."""
+
+    gain: float = 0.0
+    delay_ms: int = 60
+    reverb_seconds: float = 0.3
+    noise: float = 0.0005
+    distorts: bool = False
+    seed: int = 0
+    sounds: list = field(default_factory=list)  # (seconds after the microphone opens, Audio)
+    replies: list = field(default_factory=list)  # (seconds after our last word is heard, Audio)
+
+    def __post_init__(self):
+        self.hushed_at = None
+        self.spoken_seconds = 0.0
+        self._air = np.zeros(120 * RATE, np.float32)
+        self._response = self.gain * reverberation(self.reverb_seconds, self.seed)
+        self._random = np.random.default_rng(self.seed)
+        self._unplayed, self._messages, self._tick = deque(), deque(), 0
+        for seconds, audio in self.sounds:
+            self._add(seconds * RATE, audio.samples)
+
+    @property
+    def seconds(self):
+        return self._tick * BLOCK / RATE
+
+    @property
+    def has_message(self):
+        return bool(self._messages)
+
+    def send(self, kind, payload=b"", clip=None, **_):
+        if kind.startswith("open"):
+            opened = {"rate": RATE, "channels": 1, "block": BLOCK, "latency": 0.03}
+            self._messages.append(({"kind": kind, **opened}, b""))
+        elif kind == "hush":
+            self._unplayed.clear()
+            self.hushed_at = self.seconds
+        else:
+            blocks = np.frombuffer(payload, np.float32).reshape(-1, BLOCK)
+            self._unplayed += [(clip, index, block) for index, block in enumerate(blocks)]
+
+    def our_last_word_went_out(self, position):
+        while self.replies:
+            seconds, audio = self.replies.pop()
+            self._add(position + (seconds + self.delay_ms / 1000) * RATE, audio.samples)
+
+    async def receive(self, _):
+        if not self._messages:
+            await asyncio.sleep(0)
+            self._advance()
+        return self._messages.popleft()
+
+    def _advance(self):
+        now = self._tick * BLOCK
+        if self._unplayed:
+            clip, index, block = self._unplayed.popleft()
+            played = {"kind": "played", "clip": clip, "index": index, "tick": self._tick}
+            self._messages.append((played, b""))
+            self.spoken_seconds += BLOCK / RATE
+            if self.gain:
+                block = np.tanh(3 * block) / 3 if self.distorts else block
+                self._add(now + self.delay_ms * RATE / 1000, np.convolve(block, self._response))
+        heard = self._air[now : now + BLOCK] + self._random.normal(0, self.noise, BLOCK)
+        header = {"kind": "heard", "frames": BLOCK, "lost": 0}
+        self._messages.append((header, np.clip(heard, -1, 1).astype(np.float32).tobytes()))
+        self._tick += 1
+
+    def _add(self, position, samples):
+        samples = samples[max(0, -int(position)) :]
+        self._air[max(0, int(position)) :][: len(samples)] += samples
+
+
+class Recordings:
+    """Renders each sentence once."""
+
+    def __init__(self, render):
+        self._render, self._known = render, {}
+
+    async def render(self, text):
+        if text not in self._known:
+            self._known[text] = await asyncio.to_thread(self._render, text)
+        return self._known[text]
+
+
+class _InstantEars:
+    def __init__(self, recognizer):
+        self._recognizer = recognizer
+
+    async def start(self, turn, timeout_seconds):
+        return Listening(turn.question, self._recognizer, timeout_seconds=timeout_seconds)
+
+    async def feed(self, listening, samples):
+        return listening.feed(samples)
+
+
+class _WatchedGate(Gate):
+    def __init__(self, acoustics, **options):
+        super().__init__(**options)
+        self._acoustics = acoustics
+
+    def question_ends(self, position):
+        self._acoustics.our_last_word_went_out(position)
+        super().question_ends(position)
+
+
+async def ask_in(acoustics, turn, recordings, recognizer, *, barge_in):
+    for sentence in sentences(turn.text):
+        await recordings.render(sentence.text)
+    streams = Streams(acoustics)
+    for role in ("microphone", "speaker"):
+        await streams.open(role, role, 0, RATE, 1)
+    gate = _WatchedGate(acoustics, cancel_echo=barge_in)
+    with contextlib.closing(Playback(turn.text, recordings)) as playback:
+        exchange = Exchange(turn, streams, gate, playback, _InstantEars(recognizer), None)
+        return await exchange.run(interruptible=barge_in)

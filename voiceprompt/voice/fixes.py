@@ -1,0 +1,55 @@
+"""What to do on this system about a missing library or device. Faults are found by probing."""
+
+import platform
+import shutil
+import sys
+
+_PACKAGES = {
+    "apt-get": ("apt-get install", "libportaudio2 libasound2-plugins", "espeak-ng"),
+    "dnf": ("dnf install", "portaudio alsa-plugins-pulseaudio", "espeak-ng"),
+    "pacman": ("pacman -S", "portaudio alsa-plugins", "espeak-ng"),
+    "zypper": ("zypper install", "libportaudio2 alsa-plugins-pulse", "espeak-ng"),
+}
+
+
+def portaudio() -> str:
+    if sys.platform in ("darwin", "win32"):
+        return "Reinstall the sounddevice package, which holds it."
+    return _install(1, "PortAudio")
+
+
+def system_voice() -> str:
+    if sys.platform in ("darwin", "win32"):
+        return "Add a voice in the system's speech settings, or reinstall the pyttsx3 package."
+    return _install(2, "espeak-ng")
+
+
+def device() -> str:
+    if "microsoft" in platform.release().lower():
+        return (
+            "Under WSL, install libasound2-plugins and pulseaudio, and check that PULSE_SERVER"
+            " is unix:/mnt/wslg/PulseServer."
+        )
+    if platform.system() == "Linux":
+        return (
+            "Plug one in, and check that this process can reach the sound server"
+            " (XDG_RUNTIME_DIR or PULSE_SERVER)."
+        )
+    return "Plug one in, or choose one in the system's sound settings."
+
+
+def silent_microphone() -> str:
+    where = {
+        "Darwin": "System Settings > Privacy & Security > Microphone",
+        "Windows": "Settings > Privacy & security > Microphone",
+    }.get(platform.system())
+    if where:
+        return f"Unmute it, and allow this terminal or editor under {where}."
+    return "Unmute it, or choose another input in the system's sound settings."
+
+
+def _install(column: int, name: str) -> str:
+    for manager, row in _PACKAGES.items():
+        if shutil.which(manager):
+            return f"Run: sudo {row[0]} {row[column]}"
+    return f"Install {name} with this system's package manager."
