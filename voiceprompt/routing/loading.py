@@ -7,8 +7,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from voiceprompt import language
 from voiceprompt.base import places
 from voiceprompt.base.errors import BadInput
+from voiceprompt.base.settings import load_settings
 from voiceprompt.base.textfile import parse_toml, read_text, source_name
 from voiceprompt.base.validation import (
     Place,
@@ -31,13 +33,15 @@ def named_policies() -> dict[str, Path]:
     return {path.stem.lower(): path for folder in folders for path in sorted(folder.glob("*.toml"))}
 
 
-def load_policy(policy: PolicyLike = "default", *, relative_to: Path | None = None) -> Policy:
-    """A policy by name or from a file.
+def load_policy(policy: PolicyLike | None = None, *, relative_to: Path | None = None) -> Policy:
+    """A policy by name, from a file, or else the one that the user's settings choose.
 
     A bare name is never looked up in the working folder, which an agent can write to.
     """
     if isinstance(policy, Policy):
         return policy
+    if policy is None:
+        policy, relative_to = load_settings().policy, places.home()
     path = Path(policy).expanduser()
     if isinstance(policy, str) and policy == path.stem and policy != "-":
         named = named_policies()
@@ -50,10 +54,14 @@ def load_policy(policy: PolicyLike = "default", *, relative_to: Path | None = No
     elif relative_to is not None:
         path = relative_to / path
     source = source_name(path)
-    return policy_from(parse_toml(read_text(path), source), source=source, name=path.stem)
+    data = parse_toml(read_text(path), source)
+    return policy_from(data, source=source, name=path.stem, folder=path.parent)
 
 
-def policy_from(data: Mapping[str, Any], *, source: str, name: str) -> Policy:
+def policy_from(
+    data: Mapping[str, Any], *, source: str, name: str, folder: Path | None = None
+) -> Policy:
+    """A policy from parsed data. A phrase file that it names is looked for in `folder`."""
     data = _plain_keys(data)
     check_version(data, VERSION, source)
     default = _default_data()
@@ -62,10 +70,23 @@ def policy_from(data: Mapping[str, Any], *, source: str, name: str) -> Policy:
         if isinstance(given := data.get(table, {}), Mapping):
             merged[table] = default[table] | _plain_keys(given)
     try:
-        return Policy.model_validate(merged)
+        policy = _with_phrase_file_in(folder, Policy.model_validate(merged))
     except ValidationError as error:
         lines = [_describe(place, text, merged) for place, text in problems_of(error)]
         raise BadInput(f"{source} is not a valid policy:", lines) from None
+    try:
+        language.load(policy.dialogue.language, policy.phrases)
+    except BadInput as error:
+        raise BadInput(f"{source}: {error}") from None
+    return policy
+
+
+def _with_phrase_file_in(folder: Path | None, policy: Policy) -> Policy:
+    named = Path(policy.dialogue.language).expanduser()
+    if folder is None or not named.suffix:
+        return policy
+    dialogue = policy.dialogue.model_copy(update={"language": str((folder / named).absolute())})
+    return policy.model_copy(update={"dialogue": dialogue})
 
 
 @cache
