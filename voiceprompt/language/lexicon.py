@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, PositiveFloat
 
 from voiceprompt.base.validation import Table
 from voiceprompt.language.patterns import Compiler, State, Step, reachable
-from voiceprompt.language.words import Word, fold, split_words
+from voiceprompt.language.words import Word, fold, spelt_words, split_words
 
 VERSION = 1
 
@@ -36,6 +36,7 @@ class LanguageFile(Table):
     misheard_numbers: dict[str, int] = {}
     spellings: dict[str, str] = {}
     pronunciations: dict[str, Texts] = {}
+    mishearings: dict[str, Texts] = {}
     homophones: Texts = ()
     sounds: tuple[tuple[str, str], ...] = ()
 
@@ -62,6 +63,8 @@ class Language:
         self._steps: dict[str, tuple[Step, ...]] = {}
         self.sound_of = lru_cache(maxsize=8192)(self._sound_of)
         self.grammar = lru_cache(maxsize=64)(self._grammar)
+        self.spelt = lru_cache(maxsize=64)(self._spelt)
+        self.words_to_say = lru_cache(maxsize=2048)(spelt_words)
         self.vocabulary = lru_cache(maxsize=64)(self._vocabulary)
 
     def split(self, text: str) -> list[Word]:
@@ -75,6 +78,17 @@ class Language:
         wordings = self.file.sentences[sentence]
         return wordings[variant % len(wordings)].format_map(values)
 
+    def phrase_ends(self, meanings: tuple[str, ...], words: Sequence[str], start: int) -> list[int]:
+        """Where each phrase without a slot that begins at `start` ends, shortest first."""
+        state, ends = self.grammar(meanings), []
+        for at in range(start, len(words)):
+            if words[at] not in state.after_word:
+                break
+            state = state.after_word[words[at]]
+            if state.meanings:
+                ends.append(at + 1)
+        return ends
+
     def steps(self, meaning: str) -> tuple[Step, ...]:
         if meaning not in self._steps:
             compiled = (self.compiler.compile(p, meaning) for p in self.phrases[meaning])
@@ -87,6 +101,15 @@ class Language:
     def _vocabulary(self, meanings: tuple[str, ...]) -> frozenset[str]:
         steps = reachable(step for meaning in meanings for step in self.steps(meaning))
         return frozenset(step.symbol for step in steps if not step.symbol.startswith("{"))
+
+    def _spelt(self, meanings: tuple[str, ...]) -> frozenset[str]:
+        """The vocabulary as a dictionary has it, with its apostrophes and accents."""
+        wanted = self.vocabulary(meanings)
+        patterns = [*self.phrases.values(), *self.file.parts.values()]
+        written = spelt_words(" ".join(pattern for group in patterns for pattern in group))
+        return frozenset(
+            word for word in written if not word.isdecimal() and self.words(word)[0] in wanted
+        )
 
     def _sound_of(self, word: str) -> str:
         """A key that words share only if they are said the same: "write" and "right"."""

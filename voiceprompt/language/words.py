@@ -37,6 +37,13 @@ def split_words(text: str, spellings: Mapping[str, str]) -> list[Word]:
     return words
 
 
+def spelt_words(text: str) -> frozenset[str]:
+    """The words of a text in lower case, with their apostrophes and accents."""
+    return frozenset(
+        word for word in _WORD.findall(text.lower().replace("’", "'")) if word[0].isalnum()
+    )
+
+
 def fold(word: str) -> str:
     if word.isascii() and word.isalnum():
         return word.lower()

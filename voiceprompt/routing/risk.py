@@ -3,9 +3,16 @@
 import re
 from functools import lru_cache
 
+from voiceprompt.prompt.answers import (
+    Answer,
+    ConfirmAnswer,
+    MultiSelectAnswer,
+    ReorderAnswer,
+    SingleSelectAnswer,
+)
 from voiceprompt.prompt.fields import Confirm, Field
 from voiceprompt.prompt.request import Prompt
-from voiceprompt.routing.policy import Policy, Risk
+from voiceprompt.routing.policy import Policy
 
 
 def is_risky(field: Field, policy: Policy, prompt: Prompt | None = None) -> bool:
@@ -27,9 +34,34 @@ def risky_choices(field: Field, policy: Policy) -> frozenset[str]:
     )
 
 
+def is_risky_answer(
+    answer: Answer, field: Field, policy: Policy, prompt: Prompt | None = None
+) -> bool:
+    """Whether this answer needs a second word. A no, or choosing nothing, never does."""
+    match answer:
+        case ConfirmAnswer():
+            return answer.value and is_risky(field, policy, prompt)
+        case SingleSelectAnswer():
+            chosen = {answer.selected_id}
+        case MultiSelectAnswer():
+            chosen = set(answer.selected_ids)
+        case ReorderAnswer():
+            chosen = set(answer.ordered_ids)
+        case _:
+            return False
+    return bool(chosen) and (
+        is_risky(field, policy, prompt) or bool(chosen & risky_choices(field, policy))
+    )
+
+
 def _names_a_risk(texts: list[str | None], policy: Policy) -> bool:
-    pattern = _pattern(policy.risk)
-    return pattern is not None and any(pattern.search(_words(text)) for text in texts if text)
+    pattern = _pattern(policy.risk.words, policy.risk.extra_words)
+    return pattern is not None and any(_holds(text, pattern) for text in texts if text)
+
+
+@lru_cache(maxsize=256)
+def _holds(text: str, pattern: re.Pattern[str]) -> bool:
+    return pattern.search(_words(text)) is not None
 
 
 def _words(text: str) -> str:
@@ -38,8 +70,8 @@ def _words(text: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def _pattern(risk: Risk) -> re.Pattern[str] | None:
-    phrases = filter(None, (_words(word).split() for word in risk.words + risk.extra_words))
+def _pattern(words: tuple[str, ...], extra_words: tuple[str, ...]) -> re.Pattern[str] | None:
+    phrases = filter(None, (_words(word).split() for word in words + extra_words))
     forms = [" ".join([_inflected(first), *rest]) for first, *rest in phrases]
     return re.compile(rf"\b(?:{'|'.join(forms)})\b") if forms else None
 

@@ -1,0 +1,85 @@
+"""What a recognizer may expect to hear in reply to a question."""
+
+from dataclasses import dataclass
+
+from voiceprompt.dialogue.languages import language_of
+from voiceprompt.dialogue.question import Question, Stage
+from voiceprompt.dialogue.subject import (
+    has_own_labels,
+    is_dictation,
+    listed,
+    second_word,
+    starting_value,
+)
+from voiceprompt.dialogue.understanding import meanings_for
+from voiceprompt.language import Language
+from voiceprompt.language.numbers import number_word
+from voiceprompt.language.speech import spoken
+from voiceprompt.prompt.answers import EditTextAnswer
+from voiceprompt.prompt.fields import Confirm, EditText, MultiSelect, Reorder, SingleSelect
+
+_MOST_LIKELY_CHOICES = 12
+_MOST_DRAFT_CHARS = 5_000
+
+
+@dataclass(frozen=True)
+class Expected:
+    replies: tuple[str, ...]  # likely whole replies in spoken form, likeliest first
+    words: frozenset[str]  # every word that a sensible reply could use, for a grammar
+    dictation: bool  # free text may come
+
+
+def expected(question: Question) -> Expected:
+    language, field = language_of(question.policy), question.field
+    lead = spoken(question.policy.dialogue.lead_word, language)
+    replies = dict.fromkeys(filter(None, _likely_replies(question, language)))
+    free = isinstance(field, EditText) or (isinstance(field, SingleSelect) and field.allow_other)
+    return Expected(
+        replies=tuple(f"{lead}, {reply}" if lead else reply for reply in replies),
+        words=language.spelt(meanings_for(question)) | _own_words(question, language),
+        dictation=free and question.stage is not Stage.CONFIRMING_RISK,
+    )
+
+
+def _likely_replies(question: Question, language: Language) -> list[str]:
+    yes, no = language.say("likely_yes"), language.say("likely_no")
+    if question.stage is Stage.CONFIRMING_RISK:
+        return [second_word(question, language), no]
+    if question.stage is Stage.READING_BACK:
+        return [yes, no]
+    if is_dictation(question):
+        return []
+    choices = listed(question)[:_MOST_LIKELY_CHOICES]
+    names = [spoken(choice.label, language) for choice in choices]
+    names += [number_word(number, language) for number in range(1, len(choices) + 1)]
+    match field := question.field:
+        case Confirm():
+            labels = (field.confirm_label, field.deny_label) if has_own_labels(field) else ()
+            return [yes, no, *(spoken(label, language) for label in labels)]
+        case SingleSelect():
+            return [*names, language.say("likely_other") if field.allow_other else ""]
+        case MultiSelect():
+            return [*language.file.sentences["likely_multi"], *names]
+        case Reorder():
+            return [language.say("likely_keep"), *names]
+        case EditText():
+            return [language.say("likely_keep"), language.say("likely_dictate")]
+
+
+def _own_words(question: Question, language: Language) -> frozenset[str]:
+    """The words that come from the prompt and the policy rather than from the phrases."""
+    texts = [question.policy.dialogue.lead_word, second_word(question, language)]
+    for field in filter(None, (question.field, question.previous)):
+        texts += [choice.label for choice in field.choices]
+        if isinstance(field, Confirm):
+            texts += [field.label, field.confirm_label, field.deny_label]
+    if isinstance(value := starting_value(question), EditTextAnswer):
+        texts.append(value.text[:_MOST_DRAFT_CHARS])
+    words = {word for text in texts for word in language.words_to_say(spoken(text, language))}
+    for text in texts:
+        for word in language.words(text):
+            for form in language.pronunciations.get(word, ()):
+                words.update(language.words_to_say(form))
+    if any(map(str.isdecimal, words)) or question.field.choices or question.previous:
+        words.update(language.file.numbers, language.file.ordinals, language.classes["optional"])
+    return frozenset(word for word in words if not word[0].isdecimal())

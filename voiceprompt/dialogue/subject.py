@@ -1,0 +1,45 @@
+"""Facts about a question on which its wording and the reading of its reply must agree."""
+
+from voiceprompt.dialogue.question import Question, Stage
+from voiceprompt.language import Language
+from voiceprompt.prompt.answers import Answer, EditTextAnswer, ReorderAnswer
+from voiceprompt.prompt.fields import Choice, Confirm
+
+_STEM_LETTERS = 7  # "authorize" is too near to "authorization"
+
+
+def starting_value(question: Question) -> Answer | None:
+    """The value that is read out, and that a change starts from."""
+    return question.proposed or question.field.initial()
+
+
+def listed(question: Question) -> tuple[Choice, ...]:
+    """The choices in the order that they are read out, which is what their numbers mean."""
+    if isinstance(question.proposed, ReorderAnswer):
+        by_id = {choice.id: choice for choice in question.field.choices}
+        return tuple(by_id[choice_id] for choice_id in question.proposed.ordered_ids)
+    return question.field.choices
+
+
+def is_dictation(question: Question) -> bool:
+    """Whether the whole reply is the text. With an empty draft there is nothing else to say."""
+    if question.stage is not Stage.ASKING or question.field.type != "editText":
+        return question.stage is Stage.DICTATING
+    value = starting_value(question)
+    return isinstance(value, EditTextAnswer) and not value.text.strip()
+
+
+def has_own_labels(field: Confirm) -> bool:
+    return (field.confirm_label.lower(), field.deny_label.lower()) != ("yes", "no")
+
+
+def second_word(question: Question, language: Language) -> str:
+    """The word that a risky answer needs: one that the prompt's own text can't have supplied."""
+    field, prompt = question.field, question.prompt
+    texts = [prompt.title, prompt.intro, field.label, field.description]
+    texts += [text for choice in field.choices for text in (choice.label, choice.description)]
+    if isinstance(field, Confirm):
+        texts += [field.confirm_label, field.deny_label]
+    said = " ".join(filter(None, texts)).casefold()
+    words = language.file.words["second_word"]
+    return next((word for word in words if word.casefold()[:_STEM_LETTERS] not in said), words[-1])

@@ -1,0 +1,66 @@
+"""What a transcript means. Every word of it must belong to a phrase of the language file."""
+
+from voiceprompt.dialogue.languages import language_of
+from voiceprompt.dialogue.question import Interpretation, Outcome, Question
+from voiceprompt.dialogue.understanding import fields, items
+from voiceprompt.dialogue.understanding.confirm import reason_in
+from voiceprompt.dialogue.understanding.corrections import correction_in
+from voiceprompt.dialogue.understanding.echo import is_echo
+from voiceprompt.dialogue.understanding.names import names_of
+from voiceprompt.dialogue.understanding.parser import Slots
+from voiceprompt.dialogue.understanding.reading import Reading
+from voiceprompt.dialogue.understanding.reply import Reply, Unclear, prepare
+from voiceprompt.prompt.answers import ConfirmAnswer
+from voiceprompt.prompt.fields import MAX_DRAFT_CHARS
+from voiceprompt.routing.policy import Policy
+
+__all__ = ["denial_reason", "meanings_for", "read"]
+
+
+def read(question: Question, text: str) -> Interpretation:
+    """The meaning of a transcript that is certain. `confidence` is how firm its wording is."""
+    if not text.strip():
+        return Interpretation(Outcome.SILENCE)
+    if len(text) > MAX_DRAFT_CHARS:
+        return Interpretation(Outcome.UNCLEAR, text)
+    language = language_of(question.policy)
+    names = names_of(tuple(choice.label for choice in question.field.choices), language)
+    try:
+        reply = prepare(text, language, question.policy.dialogue.lead_word, names.words)
+        if is_echo(question, reply):
+            raise Unclear
+        return _meaning(question, reply)
+    except Unclear as unclear:
+        return Interpretation(Outcome.UNCLEAR, text, hint=unclear.hint)
+
+
+def denial_reason(text: str, policy: Policy) -> str | None:
+    """What follows the no in "no, use staging", or None if the reply is no such refusal."""
+    try:
+        return reason_in(Slots(prepare(text, language_of(policy), policy.dialogue.lead_word)))
+    except Unclear:
+        return None
+
+
+def meanings_for(question: Question) -> tuple[str, ...]:
+    """The meanings whose phrases a reply to this question may use."""
+    asked = filter(None, (question.field, question.previous))
+    meanings = [
+        m
+        for field in asked
+        for m in fields.meanings_of(field) + items.MEANINGS * bool(field.choices)
+    ]
+    return tuple(dict.fromkeys(meanings))
+
+
+def _meaning(question: Question, reply: Reply) -> Interpretation:
+    try:
+        meant = Reading(question, reply).meaning()
+    except Unclear:
+        if correction := correction_in(question, reply):
+            return correction
+        raise
+    # "No, I meant develop" would otherwise pass for a refusal with a reason.
+    if question.previous and meant.answer == ConfirmAnswer(value=False) and reason_in(Slots(reply)):
+        return correction_in(question, reply) or meant
+    return meant

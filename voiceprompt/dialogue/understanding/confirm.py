@@ -1,0 +1,154 @@
+"""Replies to a confirm: yes and no, its own labels and verb, and a no with a reason."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from voiceprompt.dialogue.subject import has_own_labels
+from voiceprompt.dialogue.understanding import stance
+from voiceprompt.dialogue.understanding.names import names_of
+from voiceprompt.dialogue.understanding.parser import Clause, Filling, Slots, clauses_at, parse
+from voiceprompt.dialogue.understanding.reply import MOST_WORDS, Reply
+from voiceprompt.dialogue.understanding.spellings import GUESS, heard_keys, written_keys
+from voiceprompt.dialogue.understanding.stance import DOUBTFUL, Side, Stance
+from voiceprompt.language import Language
+from voiceprompt.language.speech import heard_words
+from voiceprompt.language.words import split_camel_case
+from voiceprompt.prompt.fields import Confirm
+
+_LABEL_COST = -0.2  # a confirm's own label beats any phrase with the same words
+_VERB_COST = -0.1
+_MOST_LABEL_CHARS = 1_000
+_SHORTEST_ECHO = 3
+_SHORTEST_REASON = 2
+_BEFORE_A_REASON = ("no", "stop", "filler", "correction", "wait")
+
+
+class _Action(NamedTuple):
+    """What a label asks to do: its verb and the words that follow."""
+
+    words: tuple[str, ...]
+    keys: frozenset[str]
+    stops: bool  # the question is whether to stop something
+
+
+class ConfirmSlots(Slots):
+    def __init__(self, reply: Reply, field: Confirm) -> None:
+        super().__init__(reply)
+        self._field = field
+        self.action = _action_of(field.label[-_MOST_LABEL_CHARS:], reply.language)
+
+    def find(self, slot: str, start: int) -> Sequence[Filling]:
+        if slot == "action":
+            return [*self._label(0, start), *self._verb(start)]
+        return self._label(1, start) if slot == "deny_label" else ()
+
+    def allows(self, clause: Clause) -> bool:
+        return not (clause.meaning == "carry_on" and self.action.stops)
+
+    def _label(self, index: int, start: int) -> list[Filling]:
+        if not has_own_labels(self._field):
+            return []
+        names = names_of((self._field.confirm_label, self._field.deny_label), self.reply.language)
+        mentions = [m for m in names.mentions(self.reply, start) if m.gist and m.cost < GUESS]
+        return [
+            Filling(mention.end, "label", mention.cost + _LABEL_COST)
+            for mention in mentions
+            if mention.index == index
+            # Words that fit both labels are the one that they fit whole, or neither.
+            and not any(
+                rival.index != index and rival.end == mention.end and rival.whole >= mention.whole
+                for rival in mentions
+            )
+        ]
+
+    def _verb(self, start: int) -> list[Filling]:
+        """The verb, then any of the label's other words: "publish", "publish the notes"."""
+        reply, ends = self.reply, [start + 1]
+        if self.action.words[:1] != (reply.words[start].text,):
+            return []
+        for at in ends:
+            if at < len(reply.words) and not reply.words[at].pause:
+                onward = {
+                    end
+                    for end, key, _ in heard_keys(reply.words, at, reply.language)
+                    if key in self.action.keys
+                }
+                if reply.is_a("pronoun", at) or reply.is_a("optional", at):
+                    onward.add(at + 1)
+                ends += sorted(onward.difference(ends))
+        unfinished = reply.language.classes["optional"] | reply.language.classes["minor"]
+        return [
+            Filling(end, "verb", _VERB_COST)
+            for end in ends
+            if (last := reply.words[end - 1].text) not in unfinished
+            or last in self.action.words[1:2]
+        ]
+
+
+@lru_cache(maxsize=256)
+def _action_of(label: str, language: Language) -> _Action:
+    words = language.split(split_camel_case(label))
+    said = [word.text for word in words]
+    stopping = language.classes["stopping_verb"]
+    stops = not stopping.isdisjoint(said)
+    # The verb of the last clause that has one: "Tests passed. Shall I merge?"
+    for start in reversed([at for at, word in enumerate(words) if at == 0 or word.pause]):
+        at = max(language.phrase_ends(("question_lead",), said, start), default=start)
+        if at < len(said) and (said[at] in language.classes["verb"] or said[at] in stopping):
+            parts = heard_words(" ".join(said[at:]), language)
+            keys = {
+                key
+                for index in range(1, len(parts))
+                for _, key, cost in written_keys(parts, index, language)
+                if cost < GUESS
+                and language.classes["negation"].isdisjoint(parts[index : index + 1])
+            }
+            return _Action(parts, frozenset(keys), stops)
+    return _Action((), frozenset(), stops)
+
+
+def stance_on(clauses: Sequence[Clause], slots: ConfirmSlots) -> Stance | None:
+    """The reply's stance, with care for a yes that has only the question's own words."""
+    reply = slots.reply
+    found = stance.stance_of(clauses, reply)
+    yeses = [clause for clause in clauses if clause.meaning in stance.YES]
+    if not found or found.side is Side.NO or any(c.slots.get("action") != "verb" for c in yeses):
+        return found
+    # To "Cancel the deploy?", "cancel it" may be a yes or our own command.
+    plain = parse(stance.MEANINGS, Slots(reply))
+    if any(clause.meaning in stance.NO or clause.meaning in stance.COMMANDS for clause in plain):
+        return None
+    said = heard_words(" ".join(reply.said), reply.language)
+    if len(said) >= _SHORTEST_ECHO and said == slots.action.words[: len(said)]:
+        return Stance(Side.YES, min(found.firmness, DOUBTFUL))
+    return found
+
+
+def reason_in(slots: Slots) -> str | None:
+    """The words after a no, if they are a reason for it: "no, use staging"."""
+    reply, words = slots.reply, slots.reply.words
+    at, end_of_no = 0, 0
+    while at < len(words) <= MOST_WORDS:
+        opening = list(clauses_at(at, (*_BEFORE_A_REASON, "no_label", "idle", "faint_yes"), slots))
+        clause = max(opening, key=lambda clause: (clause.end, -clause.cost), default=None)
+        if clause is None or clause.meaning in ("idle", "faint_yes"):
+            break
+        at = clause.end
+        if clause.meaning in stance.NO and _begins_reason(reply, at):
+            end_of_no = at
+    if not end_of_no or parse(stance.MEANINGS, slots):
+        return None
+    return reply.text[words[end_of_no].start :].strip().rstrip(".")
+
+
+def _begins_reason(reply: Reply, at: int) -> bool:
+    said, language = reply.said, reply.language
+    if len(said) - at < _SHORTEST_REASON or language.phrase_ends(("not_a_reason",), said, at):
+        return False
+    if language.phrase_ends(tuple(stance.YES), said, at):  # "no, go ahead and merge"
+        return False
+    if reply.words[at].pause:
+        return True
+    leads = reply.is_a("verb", at) or language.phrase_ends(("reason_lead",), said, at)
+    return bool(leads) and not reply.is_a("binding", at - 1)

@@ -1,0 +1,51 @@
+"""Tells our own words, come back through the microphone, from a reply."""
+
+from functools import lru_cache
+
+from voiceprompt.dialogue import wording
+from voiceprompt.dialogue.question import Question
+from voiceprompt.dialogue.subject import is_dictation
+from voiceprompt.dialogue.understanding.reply import Reply
+from voiceprompt.language import Language
+from voiceprompt.language.speech import heard_words, spoken
+from voiceprompt.prompt.fields import Confirm
+
+_MOST_CHARS = 2_000  # of a longer text, the end is what would be heard
+_ATTEMPTS = 2
+_SHORTEST_LIST_ECHO = 4
+
+
+def is_echo(question: Question, reply: Reply) -> bool:
+    """Most echoes need no test: they have words that belong to no phrase. These are the rest."""
+    language, field = reply.language, question.field
+    if not reply.words or len(reply.text) > _MOST_CHARS:
+        return False
+    heard = _sounds(reply.text[reply.start :], language)
+    label = field.label[-_MOST_CHARS:]
+    if heard in (_sounds(label, language), _sounds(spoken(label, language), language)):
+        own = (
+            [field.confirm_label]
+            if isinstance(field, Confirm)
+            else [c.label for c in field.choices]
+        )
+        return reply.asks or all(heard != _sounds(text, language) for text in own)
+    if is_dictation(question):
+        texts = (wording.question(question, attempt=attempt).text for attempt in range(_ATTEMPTS))
+        return any(_ends_with(text, heard, language) for text in texts)
+    if len(field.choices) > 1 and len(reply.words) >= _SHORTEST_LIST_ECHO:
+        last = _sounds(spoken(field.choices[-1].label, language), language)
+        numbered = len(heard) > len(last) + 2 and heard[-len(last) :] == last
+        return numbered and _ends_with(wording.entries(question, language), heard, language)
+    return False
+
+
+def _ends_with(text: str, heard: tuple[str, ...], language: Language) -> bool:
+    return _sounds(text[-_MOST_CHARS:], language)[-len(heard) :] == heard
+
+
+@lru_cache(maxsize=256)
+def _sounds(text: str, language: Language) -> tuple[str, ...]:
+    unsaid = language.classes["hesitation"] | language.classes["optional"]
+    return tuple(
+        language.sound_of(word) for word in heard_words(text, language) if word not in unsaid
+    )

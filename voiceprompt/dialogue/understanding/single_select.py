@@ -1,0 +1,45 @@
+"""Replies to a singleSelect."""
+
+from collections.abc import Sequence
+
+from voiceprompt.dialogue.understanding.changes import Proposal
+from voiceprompt.dialogue.understanding.dictation import dictated
+from voiceprompt.dialogue.understanding.items import Item, ItemSlots
+from voiceprompt.dialogue.understanding.parser import Clause
+from voiceprompt.dialogue.understanding.reply import Unclear
+from voiceprompt.dialogue.understanding.stance import DOUBTFUL
+from voiceprompt.prompt.answers import OTHER_ID, SingleSelectAnswer
+
+MEANINGS = ("choose", "rule_out")
+OWN_ANSWER = ("other", "dictate", "other_text")
+
+
+def apply(changes: Sequence[Clause], slots: ItemSlots) -> Proposal:
+    if changes[-1].meaning == "other_text":
+        return Proposal(own_answer(dictated(slots.reply, changes[-1].slots["text"])), DOUBTFUL)
+    chosen: list[Item] = []
+    for clause in changes:
+        if clause.meaning == "choose":
+            chosen.append(clause.slots["item"])
+        elif clause.meaning == "rule_out":
+            chosen = [item for item in chosen if item.ids != clause.slots["item"].ids]
+        else:
+            raise Unclear
+    if not chosen:
+        raise Unclear
+    for item in chosen:
+        if not item.ids:
+            slots.id_of(item)
+    # "Two, develop" names one option twice, and "release, the third one" narrows it down.
+    ids = tuple(set.intersection(*(set(item.ids) for item in chosen)))
+    if not ids:
+        raise Unclear(slots.reply.language.say("hint_one_only"))
+    answer = SingleSelectAnswer(selected_id=slots.id_of(Item(ids)))
+    return Proposal(answer, max(item.firmness for item in chosen))
+
+
+def own_answer(text: str) -> SingleSelectAnswer:
+    # Recognizers end everything with a full stop, which a name shouldn't have.
+    return SingleSelectAnswer(
+        selected_id=OTHER_ID, other_text=text if ". " in text else text.rstrip(".")
+    )
