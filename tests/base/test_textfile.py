@@ -44,3 +44,10 @@ def test_deep_nesting_is_bad_input():
 
 def test_escape_sequences_are_shown_not_obeyed():
     assert printable("a\x1b[2Jb\u202ec\n") == "a\\x1b[2Jb\\u202ec\n"
+
+
+def test_a_syntax_error_shows_what_an_editor_hides():
+    with pytest.raises(BadInput, match=r"line 2.*'b =\\xa02'"):
+        parse_toml("a = 1\r\nb =\xa02", "a")
+    with pytest.raises(BadInput, match=r"line 1, column 9, near '\{\"a\": 1,\}'.*trailing commas"):
+        parse_json('{"a": 1,}', "a")

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 import sys
 import tomllib
 from pathlib import Path
@@ -66,15 +67,23 @@ def parse_json(text: str, name: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
-        raise BadInput(f"{name} is not valid JSON at {place}: {error.msg}.") from None
+        near = text[max(0, error.pos - 20) : error.pos + 20]
+        raise BadInput(
+            f"{name} is not valid JSON at {place}, near {near!r}: {error.msg}. "
+            "JSON has no comments, code fences, curly quotes or trailing commas."
+        ) from None
     except (RecursionError, ValueError):
         raise BadInput(f"{name} is nested too deeply or holds too long a number.") from None
 
 
 def parse_toml(text: str, name: str) -> dict[str, Any]:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{name} is not valid TOML: {error}.") from None
+        # Showing the line as a literal gives away what an editor hides, such as a no-break space.
+        number = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1 if number else -1]
+        raise BadInput(f"{name} is not valid TOML: {error}, in {line[:80]!r}.") from None
     except (RecursionError, ValueError):
         raise BadInput(f"{name} is nested too deeply or holds too long a number.") from None
