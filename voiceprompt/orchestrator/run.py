@@ -90,8 +90,10 @@ class Run:
                 await self._speaking.close(grace_seconds)
         finally:
             self._speaking = None
-            for pending in (*self._timers, *self._showing):
-                pending.cancel()
+            for timer in self._timers:
+                timer.cancel()
+            for task in self._showing:
+                task.cancel()
 
     def view(self) -> View:
         return self._dialogue.view()
