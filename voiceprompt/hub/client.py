@@ -91,24 +91,24 @@ class HubClient:
         return self._noted(self._call({"op": "withdraw", "prompt_id": prompt_id}))
 
     def heard(self, prompt_id: str) -> dict[str, str]:
-        """The last spoken reply to each field that had one."""
+        """The last spoken reply to each field, unless the screen then answered it."""
         return dict(self._call({"op": "heard", "prompt_id": prompt_id}))
 
     def status(self) -> Message:
-        """pid, version, started_at, muted, port, open_prompts, pages, store and log."""
+        """pid, version, startedAt, muted, port, openPrompts, pages, store and log."""
         return dict(self._call({"op": "status"}))
 
     def warm(self) -> str | None:
-        """Loads the voice and the models. Returns why nothing can be asked aloud, if so."""
+        """Begins to load the voice and the model. Returns why nothing can be asked aloud, if so."""
         return self._call(submission.from_here("warm")) or None
 
     def url(self) -> str:
         """The page's address. It can answer prompts: show it to the person, never to an agent."""
         return str(self._call({"op": "url"}))
 
-    def open_page(self) -> bool:
-        """False if there is no browser to start."""
-        return bool(self._call(submission.from_here("open")))
+    def open_page(self, *, browser: bool = True) -> bool:
+        """Keeps the page up for a person who will look at it. True if a browser was started."""
+        return bool(self._call(submission.from_here("open") | {"browser": browser}))
 
     def ask_again(self, prompt_id: str | None = None) -> int:
         """Asks aloud what was missed, of one prompt or of all. Returns how many prompts."""
@@ -118,7 +118,7 @@ class HubClient:
         self._call({"op": "mute", "muted": muted})
 
     def pair(self, address: str | None = None) -> Message:
-        """Admits one more device. Returns the fields of a `screen.pairing.Pairing`."""
+        """Admits one more device. Returns the pairing: id, url and pairedAt."""
         return dict(self._call({"op": "pair", "address": address}))
 
     def pairings(self) -> list[Message]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,6 +76,13 @@ def write_address(address: Address) -> None:
         draft.replace(path(ADDRESS))
     except OSError as error:
         raise cannot_write(path(ADDRESS), error) from None
+
+
+def remove_address(*, only_of: int | None = None) -> None:
+    """A home that was deleted and made again may have a new hub, hence `only_of` a process."""
+    if only_of is None or ((address := read_address()) and address.pid == only_of):
+        with suppress(OSError):
+            path(ADDRESS).unlink()
 
 
 def is_muted() -> bool:

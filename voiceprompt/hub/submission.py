@@ -50,7 +50,7 @@ def compose(
         "source": source,
         "project": project,
         "policy": None if policy is None else _policy(policy),
-        "recognizer": recognizer,
+        "recognizer": recognizer and with_whole_folder(recognizer, Path()),
         "open_browser": open_browser,
         "keep": keep,
     }
@@ -69,6 +69,14 @@ def from_here(op: str) -> Message:
 
 def is_final(response: Mapping[str, Any]) -> bool:
     return "pending" not in response or "withdrawn" in response
+
+
+def with_whole_folder(recognizer: str, base: Path) -> str:
+    """A recognizer may be ENGINE:FOLDER, and the hub's working folder is nobody's."""
+    engine, _, folder = recognizer.partition(":")
+    if not folder.strip():
+        return recognizer
+    return f"{engine}:{(base / Path(folder.strip()).expanduser()).absolute()}"
 
 
 def _as_text(request: Request, source: str) -> str:

@@ -1,0 +1,87 @@
+"""Import `hub_stopped` into a test module, and no test of it leaves a hub behind."""
+
+import json
+import time
+import urllib.error
+import urllib.request
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from voiceprompt.hub import files, launching
+
+
+@pytest.fixture(autouse=True)
+def hub_stopped(home, monkeypatch):
+    """Stops the hub of the test's home. End its clients first, or they start another."""
+    yield
+    monkeypatch.setenv("VOICEPROMPT_HOME", str(home))
+    launching.stop_hub()
+
+
+def until(condition, seconds=30):
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.02)
+    return value
+
+
+def is_gone(pid):
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def kill_hub():
+    """Ends the home's hub as a crash does."""
+    pid = files.read_address().pid
+    psutil.Process(pid).kill()
+    until(lambda: is_gone(pid))
+
+
+class Tab:
+    """Sends the page's server what the page does, without a browser."""
+
+    def __init__(self, url):
+        self.url = url
+        self._open = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+
+    def forms(self):
+        """By id: each has `project`, `prompt` and `view`."""
+        found = {}
+        with self._open(f"{self.url}api/news", timeout=30) as stream:
+            for line in stream:
+                message = json.loads(line.removeprefix(b"data:")) if b"{" in line else {}
+                if message.get("kind") == "form":
+                    found[message["id"]] = message
+                elif message.get("kind") == "ready":
+                    return found
+        raise ConnectionError("the page's news was cut off")
+
+    def view(self, prompt_id):
+        return self.forms()[prompt_id]["view"]
+
+    def post(self, path, body):
+        """The status and the reply."""
+        headers = {"Content-Type": "application/json"}
+        request = urllib.request.Request(self.url + path, json.dumps(body).encode(), headers)
+        try:
+            with self._open(request, timeout=30) as reply:
+                return reply.status, json.load(reply)
+        except urllib.error.HTTPError as refusal:
+            with refusal:
+                return refusal.code, json.load(refusal)
+
+    def get(self, path):
+        with self._open(self.url + path, timeout=30) as reply:
+            return json.load(reply)
+
+    def act(self, prompt_id, act, **details):
+        return self.post(f"api/act?id={prompt_id}", {"act": act, **details})
+
+    def submit(self, prompt_id, answers, revision=None):
+        revision = self.view(prompt_id)["revision"] if revision is None else revision
+        return self.act(prompt_id, "submit", revision=revision, answers=answers)

@@ -1,0 +1,118 @@
+"""`voiceprompt history`: what was asked, heard and answered. It needs no hub."""
+
+import argparse
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from voiceprompt.base.errors import BadInput
+from voiceprompt.base.terminal import printable
+from voiceprompt.cli.output import Exit, print_json, print_text, tell
+from voiceprompt.hub.project import name_of, project_of
+from voiceprompt.hub.store import Entry, Json, Store
+from voiceprompt.prompt import answers
+from voiceprompt.prompt.fields import Confirm, Field
+
+SHORT_ID = 8
+LONGEST_TEXT = 200
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "prompt_id", metavar="ID", nargs="?", help="one prompt's id, or its start: show every turn"
+    )
+    parser.add_argument(
+        "--limit", metavar="N", type=int, default=20, help="how many of the latest (default: 20)"
+    )
+    parser.add_argument("--project", metavar="FOLDER", help="only that project's prompts")
+    parser.add_argument("--json", action="store_true", help="print one JSON line a prompt, whole")
+
+
+def run(args: argparse.Namespace) -> Exit:
+    if args.limit < 1:
+        raise BadInput("--limit should be 1 or more.")
+    project = args.project and printable(project_of(args.project))
+    with Store(writable=False) as store:
+        entries = store.latest(
+            args.limit, project=project, id_start=printable(args.prompt_id or "")
+        )
+        if args.prompt_id and not entries:
+            raise BadInput(f"No prompt's id starts with {args.prompt_id!r}. It may have expired.")
+        for entry in reversed(entries):
+            events = store.events(entry.terms.id)
+            if args.json:
+                print_json(_whole(entry, events))
+            else:
+                print_text("\n".join(_lines(entry, events, every_turn=bool(args.prompt_id))))
+    if not entries:
+        tell("The history has no prompt" + (f" from {project}." if project else "."))
+    return Exit.OK
+
+
+def _whole(entry: Entry, events: Sequence[Json]) -> Json:
+    return {
+        "promptId": entry.terms.id,
+        "project": entry.terms.project,
+        "askedAt": entry.terms.asked_at,
+        "policy": entry.terms.policy,
+        "scripted": bool(entry.terms.scripted),
+        "status": entry.view.status,
+        "collected": entry.collected,
+        "prompt": entry.prompt.to_dict(),
+        "fields": entry.view.to_dict()["fields"],
+        "events": events,
+        "response": entry.response,
+    }
+
+
+def _lines(entry: Entry, events: Sequence[Json], *, every_turn: bool) -> Iterator[str]:
+    terms = entry.terms
+    when = datetime.fromtimestamp(terms.asked_at / 1000).strftime("%Y-%m-%d %H:%M:%S")
+    status = entry.view.status + (
+        ", not collected" if entry.response and not entry.collected else ""
+    )
+    head = [when, terms.id[:SHORT_ID], name_of(terms.project), status, entry.prompt.title]
+    yield "  ".join(_one_line(part) for part in head if part)
+    for field in entry.prompt.fields:
+        state = entry.view.fields[field.id]
+        yield f"  {_one_line(field.label)}"
+        yield f"    routed  to {state.channel} by {terms.policy}/{state.rule}: {state.reason}"
+        for event in events:
+            if event.get("fieldId") != field.id:
+                continue
+            if event["kind"] == "heard":
+                words = f'"{_one_line(event["text"])}"' if event["text"] else "nothing"
+                yield f"    heard   {words} ({event['outcome']})"
+            elif event["kind"] == "asked" and every_turn and event["text"]:
+                yield f"    said    {_one_line(event['text'])}"
+        if state.answer is not None:
+            by = "script" if terms.scripted and state.answered_by == "voice" else state.answered_by
+            yield f"    answer  {_in_words(field, state.answer)} (by {by})"
+        if state.draft is not None:
+            yield f"    draft   {_in_words(field, state.draft)}"
+
+
+def _in_words(field: Field, answer: answers.Answer) -> str:
+    labels = {choice.id: choice.label for choice in field.choices}
+
+    def named(ids: Sequence[str]) -> str:
+        return ", ".join(labels.get(each, each) for each in ids) or "none"
+
+    match answer:
+        case answers.ConfirmAnswer(value=value):
+            assert isinstance(field, Confirm)
+            text = field.confirm_label if value else field.deny_label
+        case answers.SingleSelectAnswer():
+            text = answer.other_text or named([answer.selected_id])
+        case answers.MultiSelectAnswer():
+            text = named(answer.selected_ids)
+        case answers.ReorderAnswer(removed_ids=removed):
+            text = named(answer.ordered_ids) + (f"; removed {named(removed)}" if removed else "")
+        case answers.EditTextAnswer():
+            text = answer.text
+    return _one_line(text)
+
+
+def _one_line(text: str) -> str:
+    """A line break in a prompt could pass for a line of the history."""
+    text = " ".join(text.split())
+    return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}..."

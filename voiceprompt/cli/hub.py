@@ -1,0 +1,53 @@
+"""`voiceprompt hub`: the background process starts by itself, so this is rarely needed."""
+
+import argparse
+
+from voiceprompt.cli.output import Exit, print_json, print_table, print_text, tell
+from voiceprompt.hub import launching
+from voiceprompt.hub.client import HubClient, NoHub
+from voiceprompt.hub.wire import Message
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "action",
+        choices=["start", "stop", "status"],
+        nargs="?",
+        default="status",
+        help="start also loads the model; status (the default) exits 1 if no hub is running",
+    )
+    parser.add_argument("--json", action="store_true", help="print the status as JSON")
+
+
+def run(args: argparse.Namespace) -> Exit:
+    if args.action == "stop":
+        tell("The hub has stopped." if launching.stop_hub() else "The hub was not running.")
+        return Exit.OK
+    try:
+        with HubClient.connect(start=args.action == "start") as hub:
+            if args.action == "start" and (problem := hub.warm()):
+                tell(f"Questions will go to the screen. {problem}")
+            status = {"running": True} | hub.status()
+    except NoHub:
+        status = {"running": False}
+    if args.json:
+        print_json(status)
+    else:
+        _describe(status)
+    return Exit.OK if status["running"] else Exit.NO
+
+
+def _describe(status: Message) -> None:
+    if not status["running"]:
+        print_text("The hub is not running. It starts with the first prompt.")
+        return
+    print_text(f"The hub is running: process {status['pid']}, version {status['version']}.")
+    print_table(
+        [
+            ["voice", "muted" if status["muted"] else "not muted"],
+            ["open prompts", str(status["openPrompts"])],
+            ["page", f"port {status['port']}, {status['pages']} connected"],
+            ["store", status["store"]],
+            ["log", status["log"]],
+        ]
+    )

@@ -1,0 +1,55 @@
+"""The hub's process. Only `launching` starts it, and reads what it prints before it listens."""
+
+import asyncio
+import faulthandler
+import json
+import logging
+import os
+import sys
+from contextlib import suppress
+
+from voiceprompt.base.errors import VoicepromptError
+from voiceprompt.hub import desktop, files, launching, wire
+
+LOCK_SECONDS = 1
+MAX_LOG_BYTES = 1024 * 1024
+
+
+def main() -> None:
+    try:
+        with launching.lock(files.HUB_LOCK, LOCK_SECONDS):
+            files.remove_address()
+            desktop.fill_in()
+            logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+            logging.getLogger("voiceprompt").setLevel(logging.INFO)
+            from voiceprompt.hub.lifetime import serve
+
+            # Not `asyncio.run`, which would wait for any engine that is stuck in a thread.
+            asyncio.new_event_loop().run_until_complete(serve(_leave_the_launcher))
+            files.remove_address(only_of=os.getpid())
+            os._exit(0)  # with the lock, so that a free lock means that the process is gone
+    except TimeoutError:
+        pass  # another hub was first
+    except VoicepromptError as error:
+        with suppress(OSError):
+            print(json.dumps({"error": wire.describe(error)}), flush=True)
+
+
+def _leave_the_launcher() -> None:
+    """Closing its pipes tells it that we listen. From here on, all output goes to the log."""
+    log = files.path(files.LOG)
+    try:
+        if log.exists() and log.stat().st_size > MAX_LOG_BYTES:
+            log.replace(log.with_suffix(".old"))
+        target = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+    except OSError:
+        target = os.open(os.devnull, os.O_WRONLY)
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(target, stream.fileno())
+    os.close(target)
+    logging.raiseExceptions = False  # the disk may be full
+    faulthandler.enable()
+
+
+if __name__ == "__main__":
+    main()

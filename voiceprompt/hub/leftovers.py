@@ -1,0 +1,43 @@
+"""What a new prompt takes over from the same request, asked before and never delivered.
+
+All of it arrives as drafts, which only a fresh submit can send.
+"""
+
+import hashlib
+import json
+
+from voiceprompt.hub.store import DAY_MS, Entry
+from voiceprompt.prompt.answers import Answer
+from voiceprompt.prompt.request import Prompt
+from voiceprompt.routing.policy import Policy
+from voiceprompt.routing.router import route_prompt
+
+KEPT_MS = DAY_MS
+
+_ONE_WORD = ("confirm", "singleSelect")
+
+
+def likeness_of(project: str, prompt: Prompt) -> str:
+    return hashlib.sha256(json.dumps([project, prompt.to_dict()]).encode()).hexdigest()
+
+
+def leftovers_of(entry: Entry) -> dict[str, Answer]:
+    if entry.view.status == "cancelled":
+        return {}
+    found = {}
+    for field_id, field in entry.view.fields.items():
+        answer = field.answer
+        if answer is not None and field.answered_by == "voice":
+            # A script answers its own prompt alone. And after a withdrawal, saying one word
+            # again is less trouble than a trip to the screen.
+            is_cheap = entry.view.status == "withdrawn" and answer.type in _ONE_WORD
+            answer = None if entry.terms.scripted or is_cheap else answer
+        if (value := field.draft or answer) is not None:
+            found[field_id] = value
+    return found
+
+
+def only_on_screen(drafts: dict[str, Answer], prompt: Prompt, policy: Policy) -> dict[str, Answer]:
+    """A draft keeps its field from being asked aloud, which would put a script out of step."""
+    routes = route_prompt(prompt, policy)
+    return {name: draft for name, draft in drafts.items() if routes[name].channel == "screen"}
