@@ -15,8 +15,8 @@ from voiceprompt.dialogue.wording import Notice, Wording
 from voiceprompt.prompt.answers import Answer, Channel
 from voiceprompt.prompt.fields import Confirm, Field, SingleSelect
 from voiceprompt.prompt.request import Prompt
-from voiceprompt.routing import risk
 from voiceprompt.routing.policy import Policy
+from voiceprompt.routing.risk import is_risky_answer
 from voiceprompt.routing.router import whole_prompt_reason
 
 # Replies that are no misses ("repeat", "wait", one more change) must also come to an end.
@@ -205,22 +205,11 @@ class Step:
     def _supply(self, talk: Talk, given: Answer) -> None:
         field = self.sheet.field(talk.field_id)
         answer = field.accept(given)
-        if self._needs_second_word(field, answer):
+        if is_risky_answer(answer, field, self.policy, self.prompt):
             talk.stage, talk.proposed = Stage.CONFIRMING_RISK, answer
             self._ask(talk)
         else:
             self._answer(field, answer)
-
-    def _needs_second_word(self, field: Field, answer: Answer) -> bool:
-        if answer.type == "confirm":
-            return answer.value and risk.is_risky(field, self.policy, self.prompt)
-        chosen: tuple[str, ...] = ()
-        if answer.type == "singleSelect":
-            chosen = (answer.selected_id,)
-        elif answer.type == "multiSelect":
-            chosen = answer.selected_ids
-        risky_ids = risk.risky_choices(field, self.policy)
-        return risk.is_risky(field, self.policy) or not risky_ids.isdisjoint(chosen)
 
     def _answer(self, field: Field, answer: Answer) -> None:
         self.state.talk = None
