@@ -1,0 +1,133 @@
+"""The commands that one yes may approve. Whatever is not listed needs a second word."""
+
+from typing import NamedTuple
+
+
+class Form(NamedTuple):
+    """What may follow a command's opening words. Patterns match a whole argument."""
+
+    reads: bool = False  # changes nothing, so it may look anywhere and stand after a pipe
+    only: str = ""  # every argument must match this
+    never: str = ""  # no argument may match this
+    needs: str = ""  # the first argument must match this
+
+
+def _each(names: str, form: Form, *, after: str = "") -> dict[str, Form]:
+    """`after` lists programs, and `names` then their subcommands, with + for a space."""
+    return {
+        f"{program} {name}".strip().replace("+", " "): form
+        for program in after.split() or [""]
+        for name in names.split()
+    }
+
+
+_READS = Form(reads=True)
+_WORKS = Form()
+_NAME = r"\w[\w./-]*"
+_BRANCH = r"main|master|trunk|dev|develop|staging|(feature|feat|fix|bugfix|hotfix|chore)/[\w-]+"
+_TASK = r"(test|lint|build|check|type-?check|format|fmt|compile|dev|start|docs|bench|cover)[\w:-]*"
+_FIND = (
+    r"[^-].*|-(i?name|i?path|i?regex|type|m(ax|in)depth|[acm](time|min)|newer|size|empty|print0?"
+    r"|prune|not|and|or|[aoLP]|\d+[kMG]?)"
+)
+# Options that make a tool run another program, or act outside the project.
+_REACHES_OUT = (
+    r"-g|-[a-z]*f|--(global|system|location|prefix|root|user|target-dir|script-shell|node-options"
+    r"|registry|(extra-)?index(-url)?|config|break-system-packages)(=.*)?|--(exec|toolexec).*"
+    r"|-(exec|toolexec|vettool|ldflags).*|.*://.*|git[+@].*"
+)
+_BUILDS = Form(never=_REACHES_OUT)
+_GIT_READS = Form(reads=True, never=r"--(ou|ext|op).*|-\w*O.*")
+
+FORMS: dict[str, Form] = {
+    **_each(
+        "ls cat head tail wc grep egrep fgrep pwd echo which whoami id uname stat du df diff cmp "
+        "basename dirname realpath readlink cut tr nl tac jq ps uptime nproc free true false "
+        "sleep cd md5sum sha256sum shasum lsof column seq cloc",
+        _READS,
+    ),
+    "rg": Form(reads=True, never=r"--(pre|hostname-bin).*"),
+    "fd": Form(reads=True, never=r"-\w*[xX].*|--exec.*"),
+    "find": Form(reads=True, only=_FIND),
+    "sort": Form(reads=True, only=r"[^-].*|-[bdfghnruV]+|-k[\d,]*"),
+    "uniq": Form(reads=True, only=r"-[cdiu]+"),
+    "tree": Form(reads=True, only=r"[^-].*|-[adfILh]+"),
+    "file": Form(reads=True, only=r"[^-].*"),
+    "date": Form(reads=True, only=r"-u|\+.*"),
+    "hostname": Form(reads=True, only="-[fs]"),
+    "sed -n": Form(reads=True, needs=r"\d+(,\d+)?p", never="-.*"),
+    **_each("mkdir touch", Form(only=r"[^-].*|-p")),
+    # Tests, linters and builds.
+    "pytest": Form(never=r"--(basete|override).*|-o.*"),
+    **_each(
+        "tox nox mypy pyright ruff black isort flake8 pylint unittest venv eslint prettier tsc "
+        "biome jest vitest mocha rspec rubocop phpunit gofmt rustfmt shellcheck ctest "
+        "playwright+test cypress+run vite next+build next+dev next+lint pre-commit+run "
+        "golangci-lint+run coverage+report cmake+--build mkdocs+build",
+        _BUILDS,
+    ),
+    **_each("make just ninja rake", Form(only=rf"{_TASK}|all|-j\d*|\d+|-[ks]")),
+    **_each(
+        "mvn ./mvnw gradle ./gradlew",
+        Form(only=rf"{_TASK}|verify|package|assemble|-q|--quiet|--tests|-Dtest=\w+"),
+    ),
+    **_each("python python3 py", Form(needs=rf"{_NAME}\.py", never="-[ce]|shell|dbshell")),
+    **_each("node tsx", Form(needs=rf"{_NAME}\.[cm]?[jt]s", never="-[ce]")),
+    **_each("test t start ci install i add ls list outdated audit why view", _BUILDS, after="npm"),
+    **_each(
+        "test start install i add list outdated build lint dev", _BUILDS, after="pnpm yarn bun"
+    ),
+    "yarn": Form(only="--frozen-lockfile|--immutable"),
+    **_each("run", Form(needs=_TASK, never=_REACHES_OUT), after="npm pnpm yarn bun"),
+    **_each("install list show freeze check", _BUILDS, after="pip pip3 uv+pip"),
+    **_each("sync lock add tree build install show check", _BUILDS, after="uv poetry"),
+    **_each("build check test clippy fmt doc bench run tree add fetch", _BUILDS, after="cargo"),
+    **_each("build test vet fmt run list get mod+tidy mod+download version", _BUILDS, after="go"),
+    **_each(
+        "build test restore lint fmt check compile", _BUILDS, after="dotnet swift deno mix zig"
+    ),
+    **_each("install", _BUILDS, after="bundle composer"),
+    # Git. It takes abbreviated options, so where one can destroy, the allowed ones are listed.
+    **_each(
+        "status diff log show blame grep shortlog describe rev-parse ls-files stash+list "
+        "stash+show worktree+list",
+        _GIT_READS,
+        after="git",
+    ),
+    "git add": Form(only=r"[^-].*|-[Aupv]|--(all|update)?"),
+    "git commit": Form(only=r"[^-].*|-[asq]*m?|--(all|signoff|message(=.*)?)"),
+    "git fetch": Form(only=rf"{_NAME}|--(all|tags)"),
+    "git pull": Form(only=rf"{_NAME}|--(ff-only|rebase|no-rebase)"),
+    "git push": Form(only=rf"{_NAME}|-u|--set-upstream"),
+    "git merge": Form(only=rf"{_NAME}|--(ff-only|no-ff|no-edit)"),
+    "git switch": Form(only=rf"{_NAME}|-c|--create"),
+    "git checkout": Form(only=_BRANCH),  # any other name may be a file, whose edits are lost
+    "git checkout -b": Form(only=_NAME),
+    "git branch": Form(only=rf"{_NAME}|-[arv]+|--(all|list|show-current|merged)"),
+    "git tag": Form(only=rf"{_NAME}|-l|--list"),
+    "git remote": Form(only="-v"),
+    "git stash": Form(only="push|pop|apply|-u"),
+    "git init": Form(only=_NAME),
+    # Cloud and container tools may only look.
+    **_each(
+        "pr+list pr+view pr+diff pr+checks pr+status issue+list issue+view run+list run+view",
+        _READS,
+        after="gh",
+    ),
+    **_each("ps images logs compose+ps compose+logs", _READS, after="docker"),
+    **_each("get describe logs", Form(only=rf"{_NAME}|-[nAo]", never="secrets?"), after="kubectl"),
+    **_each("validate fmt plan", Form(only="-check"), after="terraform tofu"),
+}
+
+# Openings that only run the rest, which is then judged by itself.
+RUNNERS = (
+    r"(uv|poetry|pipenv|pdm|hatch) run|(bundle|pnpm) exec|npx|bunx|(python3?|py) -m|time"
+    r"|timeout \d+[sm]?|(CI|DEBUG|NODE_ENV|NO_COLOR|FORCE_COLOR|RUST_BACKTRACE|RUST_LOG|TZ)=\w*"
+)
+
+# In an argument of a command that changes things, or in a tool's name.
+WORRYING_WORDS = (
+    r"rm|del|delete|remove|destroy|drop|erase|wipe|purge|prune|truncate|clean|cleanup|clear|flush"
+    r"|reset|nuke|kill|terminate|revoke|overwrite|force|uninstall|teardown|rollback|migrate|seed"
+    r"|deploy|publish|release|upload|prod|production|sudo"
+)

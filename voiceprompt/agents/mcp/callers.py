@@ -1,0 +1,68 @@
+"""How a server's callers appear to the hub.
+
+The hub asks a prompt aloud while the connection that it came on is open. When that closes, the
+prompt stays on the screen in silence. So a connection must last as long as its caller does.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass
+from typing import Protocol
+
+from voiceprompt.hub.async_client import AsyncHubClient
+
+_RETURN_SECONDS = 300  # for a caller that was told `pending` to call again
+
+
+@dataclass
+class Line:
+    hub: AsyncHubClient
+    still_open: str | None = None  # the prompt that the caller is expected back for
+
+
+class Callers(Protocol):
+    def line(self, prompt_id: str | None) -> AbstractAsyncContextManager[Line]:
+        """The connection for one call, about a known prompt or a new one."""
+
+
+class OneCaller:
+    """Over standard input, the server lives exactly as long as its caller."""
+
+    def __init__(self, hub: AsyncHubClient) -> None:
+        self._hub = hub
+
+    @asynccontextmanager
+    async def line(self, prompt_id: str | None) -> AsyncIterator[Line]:
+        yield Line(self._hub)
+
+
+class ManyCallers:
+    """Over HTTP callers come and go, so each prompt has a connection of its own."""
+
+    def __init__(self) -> None:
+        self._held: dict[str, tuple[AsyncHubClient, asyncio.Task[None]]] = {}
+
+    @asynccontextmanager
+    async def line(self, prompt_id: str | None) -> AsyncIterator[Line]:
+        line = Line(self._take(prompt_id) or AsyncHubClient.connect())
+        try:
+            yield line
+        finally:
+            if line.still_open and line.still_open not in self._held:
+                expiry = asyncio.create_task(self._expire(line.still_open))
+                self._held[line.still_open] = (line.hub, expiry)
+            else:
+                await line.hub.__aexit__()
+
+    def _take(self, prompt_id: str | None) -> AsyncHubClient | None:
+        if prompt_id not in self._held:
+            return None
+        hub, expiry = self._held.pop(prompt_id)
+        expiry.cancel()
+        return hub
+
+    async def _expire(self, prompt_id: str) -> None:
+        await asyncio.sleep(_RETURN_SECONDS)
+        hub, _ = self._held.pop(prompt_id)
+        await hub.__aexit__()

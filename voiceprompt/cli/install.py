@@ -1,0 +1,58 @@
+"""`voiceprompt install`: register the MCP server and the hooks with a coding agent."""
+
+import argparse
+
+from voiceprompt.agents.setup.targets import TARGETS, Target
+from voiceprompt.base.errors import VoicepromptError
+from voiceprompt.base.settings import load_settings
+from voiceprompt.cli.output import Exit, print_text, tell
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_agent(parser)
+    parser.add_argument("--no-download", action="store_true", help="don't fetch the speech model")
+
+
+def add_agent(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("agent", choices=list(TARGETS), type=str.lower, help="the coding agent")
+    parser.add_argument("--dry-run", action="store_true", help="show the change, and make none")
+
+
+def run(args: argparse.Namespace) -> Exit:
+    target = TARGETS[args.agent]()
+    changed = change(target, install=True, dry_run=args.dry_run)
+    if not changed:
+        tell(f"voiceprompt is already set up for {args.agent}.")
+    if not (args.dry_run or args.no_download):
+        _fetch_models()
+    if changed and not args.dry_run:
+        tell(f"{target.next_step} `voiceprompt doctor` checks the microphone and the rest.")
+    return Exit.OK
+
+
+def change(target: Target, *, install: bool, dry_run: bool) -> bool:
+    """Every file is read and understood before the first is written."""
+    files = target.changes(install=install)
+    for file in files:
+        print_text(file.diff())
+    if files and dry_run:
+        tell("This was a dry run, so nothing was changed.")
+    for file in [] if dry_run else files:
+        backup = file.save()
+        tell(f"Changed {file.path}. Its backup is {backup}" if backup else f"Created {file.path}")
+    return bool(files)
+
+
+def _fetch_models() -> None:
+    from voiceprompt.voice import recognizers, synthesis
+
+    try:
+        settings = load_settings()
+        recognizers.download(settings.recognizer)
+        synthesis.download(settings)
+    except VoicepromptError as error:
+        tell(f"voiceprompt: {error}")
+        tell(
+            "The agent is set up all the same. Its questions go to the screen until "
+            "`voiceprompt models download` has worked."
+        )

@@ -1,0 +1,78 @@
+"""`voiceprompt serve`: the MCP server."""
+
+import argparse
+import asyncio
+import os
+import signal
+from contextlib import suppress
+
+from voiceprompt.base.errors import BadInput, VoicepromptError
+from voiceprompt.cli import options
+from voiceprompt.cli.output import Exit, print_text, tell
+from voiceprompt.hub.project import project_of
+
+_TIMEOUT_SECONDS = 50  # the least patient clients give up at 60
+_HOST, _PORT = "127.0.0.1", 7391
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_policy(parser)
+    options.add_recognizer(parser)
+    parser.add_argument(
+        "--timeout",
+        metavar="SECONDS",
+        type=options.seconds,
+        default=_TIMEOUT_SECONDS,
+        help="how long a call waits before it returns `pending` (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--no-browser", action="store_true", help="open no browser; `voiceprompt open` still does"
+    )
+    parser.add_argument(
+        "--http", action="store_true", help="serve streamable HTTP, behind a token, and not stdio"
+    )
+    parser.add_argument("--host", help=f"with --http, the address to listen on (default: {_HOST})")
+    parser.add_argument(
+        "--port", type=_port, help=f"with --http, the port, or 0 for a free one (default: {_PORT})"
+    )
+
+
+def run(args: argparse.Namespace) -> Exit:
+    if not args.http and (args.host or args.port is not None):
+        raise BadInput("--host and --port are for --http. Add that, or leave them out.")
+    # A slip in a flag is refused now, and not at the first question.
+    if args.policy:
+        options.chosen_policy(args)
+    if args.recognizer:
+        options.chosen_recognizer(args)
+    from voiceprompt.agents.mcp.server import Options
+
+    chosen = Options(args.timeout, args.policy, args.recognizer, open_browser=not args.no_browser)
+    # Ending at once loses nothing: the hub has the prompts, and keeps them on the screen.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        if args.http:
+            from voiceprompt.agents.mcp import http
+
+            def announce(url: str) -> None:
+                tell(f"Clients send `Authorization: Bearer TOKEN`. It is in {http.token_file()}")
+                print_text(url)
+
+            port = _PORT if args.port is None else args.port
+            asyncio.run(http.serve(chosen, args.host or _HOST, port, announce))
+        else:
+            from voiceprompt.agents.mcp import stdio
+
+            asyncio.run(stdio.serve(chosen, project_of(os.environ.get("CLAUDE_PROJECT_DIR", "."))))
+    except* VoicepromptError as errors:
+        raise errors.exceptions[0] from None
+    except* ConnectionError:
+        pass  # the client has gone
+    return Exit.OK
+
+
+def _port(text: str) -> int:
+    with suppress(ValueError):
+        if 0 <= (port := int(text)) <= 65535:
+            return port
+    raise argparse.ArgumentTypeError(f"{text!r} is not a port, from 0 to 65535")
