@@ -1,0 +1,193 @@
+"""A real Chromium, and what a person does on the page.
+
+Use `async with chromium() as browser`, or import the three fixtures into a test module.
+"""
+
+import asyncio
+import shutil
+from contextlib import asynccontextmanager
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+PATIENCE_MS = 20_000
+DESKTOP = {"viewport": {"width": 1200, "height": 1200}}
+PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+_QUIET = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync --no-proxy-server"
+)
+_LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*, EXCLUDE localhost"
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@asynccontextmanager
+async def chromium():
+    path = next(filter(None, map(shutil.which, _NAMES)), None)
+    if path is None:
+        pytest.fail("These tests need Chromium on PATH (on Debian: apt install chromium).")
+    async with async_playwright() as playwright:
+        arguments = [*_QUIET.split(), _LOOPBACK_ONLY]
+        launched = await playwright.chromium.launch(executable_path=path, args=arguments)
+        try:
+            yield launched
+        finally:
+            await launched.close()
+
+
+async def open_page(browser, url, **device):
+    """A tab with storage of its own, like another device."""
+    context = await browser.new_context(**(device or DESKTOP))
+    context.set_default_timeout(PATIENCE_MS)
+    page = await context.new_page()
+    await page.goto(url)
+    return page
+
+
+@pytest.fixture(scope="module")
+def anyio_backend():
+    """One event loop for a whole module, so that its tests can share a browser."""
+    return "asyncio"
+
+
+@pytest.fixture(scope="module")
+async def browser(anyio_backend):
+    async with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+async def visit(browser):
+    """`await visit(url, **PHONE)` opens a tab. An error in any tab's script fails the test."""
+    errors = []
+
+    async def opened(url, **device):
+        page = await open_page(browser, "about:blank", **device)
+        page.context.on("weberror", lambda error: errors.append(error.error.stack))
+        await page.goto(url)
+        return page
+
+    yield opened
+    for context in browser.contexts:
+        await context.close()
+    assert errors == []
+
+
+def field(page, field_id):
+    return page.locator(f'[data-field="{field_id}"]')
+
+
+def row(page, item_id):
+    return page.locator(f'.order > [data-id="{item_id}"]')
+
+
+def editor(page, field_id):
+    return field(page, field_id).get_by_role("textbox")
+
+
+def submit_button(page):
+    return page.locator(".bar .primary")
+
+
+async def submit(page):
+    await submit_button(page).click()
+
+
+async def choose(page, field_id, label):
+    await field(page, field_id).get_by_label(label, exact=True).click()
+
+
+async def order_shown(page):
+    return await page.locator(".order > li").evaluate_all("rows => rows.map(r => r.dataset.id)")
+
+
+async def type_after(page, field_id, words, text):
+    """Puts the caret behind `words` in the formatted editor, and types."""
+    await select_words(page, field_id, words, collapse=True)
+    await page.keyboard.type(text)
+
+
+async def select_words(page, field_id, words, *, collapse=False):
+    await editor(page, field_id).evaluate(
+        """async (root, [words, collapse]) => {
+            root.focus();
+            await new Promise((done) => setTimeout(done, 30));  // the editor restores its caret
+            const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+            while (!walker.nextNode().data.includes(words));
+            const text = walker.currentNode, end = text.data.indexOf(words) + words.length;
+            getSelection().setBaseAndExtent(text, collapse ? end : end - words.length, text, end);
+            document.dispatchEvent(new Event("selectionchange"));
+        }""",
+        [words, collapse],
+    )
+
+
+async def drag(page, item_id, onto_id):
+    """Drags an item with the mouse into the place of another."""
+    start, end, place = await _route(page, item_id, onto_id)
+    await page.mouse.move(*start)
+    await page.mouse.down()
+    await _carry(page, page.mouse.move, start, end, item_id, place)
+    await page.mouse.up()
+
+
+async def drag_by_touch(page, item_id, onto_id):
+    """Presses until the row lifts, then drags it, with real touch events."""
+    start, end, place = await _route(page, item_id, onto_id)
+    finger = await Finger.on(page)
+    await finger.down(*start)
+    await page.locator(".order > .sortable-chosen").wait_for()
+    await _carry(page, finger.move, start, end, item_id, place)
+    await finger.up()
+
+
+class Finger:
+    def __init__(self, session):
+        self._session = session
+
+    @classmethod
+    async def on(cls, page):
+        return cls(await page.context.new_cdp_session(page))
+
+    async def down(self, x, y):
+        await self._send("touchStart", [{"x": x, "y": y}])
+
+    async def move(self, x, y):
+        await self._send("touchMove", [{"x": x, "y": y}])
+
+    async def up(self):
+        await self._send("touchEnd", [])
+
+    async def swipe(self, x, y, distance):
+        # Sent without waiting for replies, so that a slow machine can't make a long press of it.
+        moves = [self.move(x, y + distance * step / 5) for step in range(1, 6)]
+        await asyncio.gather(self.down(x, y), *moves)
+        await self.up()
+
+    async def _send(self, kind, points):
+        await self._session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+async def centre(locator):
+    box = await locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+async def _route(page, item_id, onto_id):
+    await row(page, item_id).evaluate("row => row.scrollIntoView({block: 'center'})")
+    start, end = await centre(row(page, item_id)), await centre(row(page, onto_id))
+    return start, end, (await order_shown(page)).index(onto_id)
+
+
+async def _carry(page, move, start, end, item_id, place):
+    (x, top), (_, bottom) = start, end
+    for step in range(1, 7):
+        await move(x, top + (bottom - top) * step / 6)
+    async with asyncio.timeout(PATIENCE_MS / 1000):
+        wobble = 1
+        while (await order_shown(page)).index(item_id) != place:
+            await move(x + (wobble := -wobble), bottom)
+            await asyncio.sleep(0.03)

@@ -1,0 +1,154 @@
+"""Real prompts on a real page, with a voice that hears what a test says."""
+
+import asyncio
+from contextlib import asynccontextmanager, nullcontext
+
+from voiceprompt.base.errors import Unavailable
+from voiceprompt.dialogue.question import Heard
+from voiceprompt.orchestrator import Run
+from voiceprompt.prompt.request import parse_prompt
+from voiceprompt.routing.loading import load_policy
+from voiceprompt.screen.protocol import HistoryEntry
+from voiceprompt.screen.server import LocalPage
+
+PATIENCE_SECONDS = 20
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+async def answers_of(run):
+    return (await run.wait(PATIENCE_SECONDS)).to_dict()["answers"]
+
+
+def draft_of(run, field_id):
+    draft = run.view().fields[field_id].draft
+    return draft.to_dict() if draft else {}
+
+
+class WaitingVoice:
+    """Each question stays open until the test replies."""
+
+    def __init__(self):
+        self._reply = None
+
+    @property
+    def listening(self):
+        return self._reply is not None and not self._reply.done()
+
+    async def reply(self, text):
+        await until(lambda: self.listening)
+        self._reply.set_result(Heard.from_text(text))
+
+    async def fail(self, reason):
+        await until(lambda: self.listening)
+        self._reply.set_exception(Unavailable(reason))
+
+    async def ask(self, turn):
+        self._reply = asyncio.get_running_loop().create_future()
+        return await self._reply
+
+    async def problem(self):
+        return None
+
+    def floor(self):
+        return nullcontext()
+
+    async def say(self, text):
+        pass
+
+    async def acknowledge(self):
+        pass
+
+
+class Desk:
+    """Hosts the page as a long-lived process does, so it is also the page's `Controls`."""
+
+    def __init__(self, **options):
+        self.runs, self.collected_ids, self.muted = [], set(), False
+        self.disk_is_full = False
+        self._options = {"open_browser": False, "controls": self} | options
+        self.page = None
+
+    async def start(self):
+        self.page = await LocalPage(**self._options).__aenter__()
+        self.url = self.page.url
+        self._options |= {"port": self.page.port, "token": self.url.split("/")[-2]}
+        for run in self.runs:
+            if run.view().status == "open":
+                self.page.update(run)
+
+    async def stop(self):
+        page, self.page = self.page, None
+        if page:
+            await page.__aexit__()
+
+    async def ask(self, *fields, prompt=None, voice=None, project=None, **texts):
+        prompt = parse_prompt(prompt or {"fields": fields, **texts})
+        policy = load_policy("default")
+        run = Run(prompt, policy, voice=voice, screen=self, project=project, save=self._save)
+        self.runs.append(run)
+        await run.start()
+        return run
+
+    def collect(self, run):
+        self.collected_ids.add(run.prompt_id)
+        self.page.inbox.refresh()
+
+    def update(self, form):
+        if self.page:
+            self.page.update(form)
+
+    async def show(self, form):
+        if self.page:
+            await self.page.show(form)
+
+    def set_muted(self, muted):
+        self.muted = muted
+
+    def collected(self, prompt_id):
+        return prompt_id in self.collected_ids
+
+    def history(self, limit):
+        return [
+            HistoryEntry(
+                prompt_id=run.prompt_id,
+                project=run.project,
+                asked_at=1_798_190_000_000,
+                prompt=run.prompt,
+                view=run.view(),
+                collected=self.collected(run.prompt_id),
+            )
+            for run in reversed(self.runs[-limit:])
+        ]
+
+    def _save(self, dialogue, reports, response):
+        if self.disk_is_full:
+            raise Unavailable("The disk is full.")
+
+
+@asynccontextmanager
+async def open_desk(**options):
+    desk = Desk(**options)
+    await desk.start()
+    try:
+        yield desk
+    finally:
+        for run in desk.runs:
+            await run.close(0)
+        await desk.stop()
+
+
+def confirm(field_id="go", **more):
+    return {"type": "confirm", "id": field_id, "label": "Go ahead?", **more}
+
+
+def text(initial="", field_id="text", **more):
+    return {"type": "editText", "id": field_id, "label": "Notes", "initialText": initial, **more}
+
+
+def listing(kind, items, **more):
+    return {"type": kind, "id": "list", "label": "Cities", "items": list(items), **more}

@@ -1,0 +1,79 @@
+"""`voiceprompt pair`: lets a phone on the local network open the page."""
+
+import argparse
+import sys
+from datetime import datetime
+from typing import Any
+
+from voiceprompt.cli.output import Exit, print_json, print_table, print_text, tell
+from voiceprompt.hub.client import HubClient
+from voiceprompt.screen.network import checked_address
+
+_ALL = object()
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument(
+        "--address", metavar="IP", help="this computer's address, if the one found is wrong"
+    )
+    action.add_argument("--list", action="store_true", help="list the pairings")
+    action.add_argument(
+        "--revoke", nargs="?", const=_ALL, metavar="ID", help="end one pairing, or all of them"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def run(args: argparse.Namespace) -> Exit:
+    address = None if args.address is None else checked_address(args.address)
+    with HubClient.connect() as hub:
+        if args.list:
+            _print_pairings(hub.pairings(), as_json=args.json)
+        elif args.revoke is not None:
+            revoked = hub.revoke(None if args.revoke is _ALL else args.revoke.strip().lower())
+            _print_revoked(revoked, as_json=args.json)
+        else:
+            _print_new(hub.pair(address), as_json=args.json)
+    return Exit.OK
+
+
+def _print_new(pairing: dict[str, Any], *, as_json: bool) -> None:
+    if as_json:
+        print_json(pairing)
+        return
+    _draw_qr_code(pairing["url"])
+    print_text(pairing["url"])
+    tell(
+        "Scan the code with a phone on the same network. Whoever has this address can read and "
+        "answer your prompts, and it travels unencrypted, so pair only on a network that you "
+        f"trust. To end it: voiceprompt pair --revoke {pairing['id']}"
+    )
+
+
+def _draw_qr_code(url: str) -> None:
+    import segno
+
+    # Half blocks make it half as large, where the terminal's encoding has them.
+    compact = (sys.stderr.encoding or "").lower().startswith("utf")
+    segno.make_qr(url).terminal(out=sys.stderr, compact=compact)
+
+
+def _print_pairings(pairings: list[dict[str, Any]], *, as_json: bool) -> None:
+    # Without their addresses, which hold the tokens.
+    if as_json:
+        print_json({"pairings": [{"id": p["id"], "pairedAt": p["pairedAt"]} for p in pairings]})
+    elif pairings:
+        rows = [
+            (p["id"], f"{datetime.fromtimestamp(p['pairedAt'] / 1000):%Y-%m-%d %H:%M}")
+            for p in pairings
+        ]
+        print_table([("ID", "PAIRED"), *rows])
+    else:
+        tell("Nothing is paired, so the page is closed to the network.")
+
+
+def _print_revoked(revoked: list[str], *, as_json: bool) -> None:
+    if as_json:
+        print_json({"revoked": revoked})
+    else:
+        print_text(f"Revoked {', '.join(revoked)}." if revoked else "Nothing was paired.")
