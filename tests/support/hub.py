@@ -51,15 +51,11 @@ class Tab:
 
     def forms(self):
         """By id: each has `project`, `prompt` and `view`."""
-        found = {}
         with self._open(f"{self.url}api/news", timeout=30) as stream:
-            for line in stream:
-                message = json.loads(line.removeprefix(b"data:")) if b"{" in line else {}
-                if message.get("kind") == "form":
-                    found[message["id"]] = message
-                elif message.get("kind") == "ready":
-                    return found
-        raise ConnectionError("the page's news was cut off")
+            if not (line := stream.readline()).endswith(b"\n"):
+                raise ConnectionError("the page's news was cut off")
+        news = json.loads(line.removeprefix(b"data:"))
+        return {each["id"]: each for each in news if each["kind"] == "form"}
 
     def view(self, prompt_id):
         return self.forms()[prompt_id]["view"]

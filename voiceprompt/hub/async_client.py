@@ -127,7 +127,7 @@ class AsyncHubClient:
     async def wait(self, prompt_id: str, timeout_seconds: float | None = None) -> Message:
         """Cancelling it leaves the prompt open. Waiting for a dead caller's prompt adopts it."""
         deadline = None if timeout_seconds is None else time.monotonic() + timeout_seconds
-        return self._noted(await self._call({"op": "wait", "prompt_id": prompt_id}, deadline))
+        return self._noted(await self._call(submission.waiting(prompt_id), deadline))
 
     async def withdraw(self, prompt_id: str) -> Message:
         return self._noted(await self._call({"op": "withdraw", "prompt_id": prompt_id}))
@@ -164,7 +164,11 @@ class AsyncHubClient:
 
     async def _connect(self) -> _Link:
         again = bool(self._attachments)
-        connection = await asyncio.to_thread(finding.dial, start=self._start, again=again)
+        try:
+            connection = await asyncio.to_thread(finding.dial, start=self._start, again=again)
+        except finding.NoHub:
+            self._attachments.clear()
+            raise
         link = _Link(*await asyncio.open_connection(sock=connection))
         try:
             for prompt_id, attachment in list(self._attachments.items()):

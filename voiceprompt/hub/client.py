@@ -84,7 +84,7 @@ class HubClient:
         An id that is unknown or has expired is BadInput.
         """
         deadline = None if timeout_seconds is None else time.monotonic() + timeout_seconds
-        return self._noted(self._call({"op": "wait", "prompt_id": prompt_id}, deadline))
+        return self._noted(self._call(submission.waiting(prompt_id), deadline))
 
     def withdraw(self, prompt_id: str) -> Message:
         """Takes the prompt back and keeps its drafts. Returns what `wait` now would."""

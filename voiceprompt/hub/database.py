@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from voiceprompt.base.errors import Unavailable
@@ -56,9 +56,14 @@ _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 def open_to_write(path: Path) -> sqlite3.Connection:
     """A file that is damaged, foreign or from a later release is refused before any write."""
+    with suppress(OSError):
+        if not path.stat().st_size and Path(f"{path}-wal").stat().st_size:
+            raise damaged(path, "it is empty, and its log is not")
     files.create_private(path)
+    # Only a crash while the store was being made leaves a journal, which takes a writer to undo.
+    mode = "rw" if Path(f"{path}-journal").exists() else "ro"
     with explained(path):
-        with closing(_connect(path, "ro")) as looking:
+        with closing(_connect(path, mode)) as looking:
             version = _version_of(looking, path)
             if (verdict := looking.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise damaged(path, " ".join(verdict.split()))
@@ -78,7 +83,7 @@ def open_to_write(path: Path) -> sqlite3.Connection:
 def open_to_read(path: Path) -> sqlite3.Connection:
     """Changes nothing. No store reads as an empty one, and an older one as if brought up."""
     with explained(path):
-        on_disk = _connect(path, "ro") if path.exists() else _connect(Path("/"), "memory")
+        on_disk = _connect(path, "ro" if path.exists() else "memory")
         try:
             if (version := _version_of(on_disk, path)) == VERSION:
                 return on_disk
@@ -86,7 +91,7 @@ def open_to_read(path: Path) -> sqlite3.Connection:
             on_disk.close()
             raise
         with closing(on_disk):
-            copy = _connect(Path("/"), "memory")
+            copy = _connect(path, "memory")
             if version:
                 on_disk.backup(copy)
         _migrate(copy, version)

@@ -17,7 +17,7 @@ from voiceprompt.hub import leftovers
 from voiceprompt.hub.case import Caller, Case, Services
 from voiceprompt.hub.orders import Claim, Order
 from voiceprompt.hub.page import Page
-from voiceprompt.hub.room import Room, chosen_recognizer
+from voiceprompt.hub.room import MUTED, Room, chosen_recognizer
 from voiceprompt.hub.scripts import Script, ScriptReader
 from voiceprompt.hub.store import Entry, Store, Terms, now_ms
 from voiceprompt.hub.submission import Ticket
@@ -91,17 +91,17 @@ class Desk:
 
     async def attach(self, caller: Caller, claim: Claim) -> bool:
         """Makes a prompt this caller's, and speaks again if it had none. False if it is over."""
-        if (case := self.cases.get(claim.prompt_id)) is None:
-            return False
-        had_caller = bool(case.callers)
-        case.callers[caller], case.is_awaiting_caller = claim.wants_news, False
-        if not had_caller:
-            with _logged():
-                self._store.set_caller(claim.prompt_id, caller.pid)
-                script = await self._script_of(claim, case.terms)
-                case.script.play(script.after(self._store.events(claim.prompt_id)))
-                await case.resume(await self.why_silent(case.terms, case.policy))
-        return True
+        case = self.cases.get(claim.prompt_id)
+        if case is not None and (resuming := self._claim(case, caller, claim)):
+            await asyncio.shield(resuming)
+        return case is not None
+
+    def set_muted(self, muted: bool) -> None:
+        for case in list(self.cases.values()):
+            if muted and not case.terms.scripted:
+                case.silence(MUTED if case.callers else CALLER_GONE)
+            elif case.silent_because == MUTED:
+                self._spawn(self._resume(case))
 
     def release(self, caller: Caller) -> None:
         """The caller's connection has closed."""
@@ -112,7 +112,7 @@ class Desk:
     async def wait(self, caller: Caller, prompt_id: str, seconds: float | None) -> Message:
         if case := self.cases.get(prompt_id):
             if case.terms.keep and caller not in case.callers:
-                await self.attach(caller, Claim(prompt_id=prompt_id, script=None, wants_news=False))
+                self._claim(case, caller, Claim(prompt_id=prompt_id, script=None, wants_news=False))
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
                     await case.ended.wait()
@@ -151,10 +151,29 @@ class Desk:
             return None  # it needs no device, so none is looked for
         return await self._room.problem(terms.recognizer)
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def _claim(self, case: Case, caller: Caller, claim: Claim) -> asyncio.Task[None] | None:
+        had_caller = bool(case.callers)
+        case.callers[caller], case.is_awaiting_caller = claim.wants_news, False
+        if had_caller:
+            return None
+        with _logged():
+            self._store.set_caller(claim.prompt_id, caller.pid)
+        return self._spawn(self._resume(case, claim))
+
+    async def _resume(self, case: Case, claim: Claim | None = None) -> None:
+        with _logged():
+            if claim is not None and case.terms.scripted:
+                script = await self._script_of(claim, case.terms)
+                case.script.play(script.after(self._store.events(claim.prompt_id)))
+            problem = await self.why_silent(case.terms, case.policy)
+            if case.callers:
+                await case.resume(problem)
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+        return task
 
     def _entry(self, prompt_id: str) -> Entry:
         if entry := self._store.find(printable(prompt_id)):
@@ -198,7 +217,7 @@ class Desk:
     def _on_step(self, case: Case) -> None:
         self.stepped_at = time.monotonic()
         if not case.is_open:
-            self.spawn(self._finish(case))
+            self._spawn(self._finish(case))
 
     async def _finish(self, case: Case) -> None:
         if case.terms.scripted:

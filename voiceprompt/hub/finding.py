@@ -9,7 +9,7 @@ from voiceprompt.base.errors import Unavailable
 from voiceprompt.hub import files, wire
 from voiceprompt.hub.files import Address
 
-GREETING_SECONDS = 10
+GREETING_SECONDS = 8
 MOST_RECONNECTS = 25  # in one call
 
 
@@ -20,37 +20,54 @@ class NoHub(Unavailable):
 def dial(*, start: bool, again: bool = False) -> socket.socket:
     """`again` is for a client whose hub went away under it."""
     if again and not places.home().exists():
-        raise Unavailable(f"The hub has gone, since {places.home()} was deleted.")
+        raise NoHub(f"The hub has gone, since {places.home()} was deleted.")
     address = files.read_address()
-    if address and not (start and _is_outdated(address, again)) and (found := greet(address)):
-        return _if_understood(found, address)
+    if address and not (start and _is_outdated(address, again)):
+        try:
+            if found := greet(address):
+                return _if_understood(found, address)
+        except TimeoutError:
+            if not start:
+                raise not_answering() from None
     if not start:
         raise NoHub("The hub is not running. It starts with the first prompt.")
+    return _dial_a_new_hub(again)
+
+
+def _dial_a_new_hub(again: bool) -> socket.socket:
     from voiceprompt.hub import launching
 
     with launching.turn_to_start():
         for _ in range(launching.MOST_TRIES):
-            address = files.read_address()
-            if address and _is_outdated(address, again):
+            if (address := files.read_address()) and _is_outdated(address, again):
                 launching.stop_hub()
-            elif address and (found := greet(address)):
-                return _if_understood(found, address)
             launching.start_hub()
-    raise Unavailable(f"The hub stops as soon as it starts. See {files.path(files.LOG)}.")
+            with suppress(TimeoutError):
+                if (address := files.read_address()) and (found := greet(address)):
+                    return _if_understood(found, address)
+    raise keeps_stopping()
 
 
 def greet(address: Address) -> socket.socket | None:
-    """A connection on which both sides have proved who they are, if that hub is there."""
-    # Plain sockets: `create_connection` would load a codec to look up a name that is a number.
+    """A connection on which both sides have proved who they are, if that hub is there.
+
+    Raises TimeoutError if something is there that says nothing.
+    """
+    # A plain socket: `create_connection` would load a codec to look up a name that is a number.
     connection = socket.socket()
     connection.settimeout(GREETING_SECONDS)
-    with suppress(OSError, OverflowError):
+    try:
         connection.connect((wire.LOOPBACK, address.port))
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         connection.sendall(wire.pack({"token": address.token}))
         reply = wire.receive(connection, wire.MAX_GREETING_BYTES)
-        if reply.get("countersign") == address.countersign:
-            return connection
+    except TimeoutError:
+        connection.close()
+        raise
+    except (OSError, OverflowError):
+        reply = {}
+    if reply.get("countersign") == address.countersign:
+        return connection
     connection.close()
     return None
 

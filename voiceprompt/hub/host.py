@@ -1,7 +1,6 @@
 """The hub's parts put together, and what each call from a client does with them."""
 
 import asyncio
-import logging
 import os
 import time
 from collections.abc import AsyncIterator, Sequence
@@ -14,16 +13,14 @@ from voiceprompt.base.settings import load_settings
 from voiceprompt.dialogue.events import AskAloud
 from voiceprompt.hub import desktop, files
 from voiceprompt.hub.case import Caller
-from voiceprompt.hub.desk import CALLER_GONE, Desk
+from voiceprompt.hub.desk import Desk
 from voiceprompt.hub.orders import Claim, Order
 from voiceprompt.hub.page import Page
 from voiceprompt.hub.project import name_of
-from voiceprompt.hub.room import MUTED, Room
+from voiceprompt.hub.room import Room
 from voiceprompt.hub.store import Store, now_ms
 from voiceprompt.hub.wire import Message
 from voiceprompt.screen.protocol import HistoryEntry
-
-log = logging.getLogger(__name__)
 
 SCRIPTED_IDLE_SECONDS = 20  # a test run should not leave a hub behind for an hour
 
@@ -49,16 +46,15 @@ class Host:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         async with self._room:
-            try:
-                # First, or a tab that reconnects would be told that its forms are gone.
-                await self.desk.restore()
-                self.desk.tidy()
-                async with self._page:
+            # First, or a tab that reconnects would be told that its forms are gone.
+            await self.desk.restore()
+            self.desk.tidy()
+            async with self._page:
+                try:
                     self._called_at = time.monotonic()
                     yield
+                finally:
                     await self.desk.close()
-            finally:
-                await self.desk.close()
 
     @property
     def is_idle(self) -> bool:
@@ -172,12 +168,7 @@ class Host:
 
     def set_muted(self, muted: bool) -> None:
         files.set_muted(muted)
-        if muted:
-            for case in list(self.desk.cases.values()):
-                if not case.terms.scripted:
-                    case.silence(MUTED if case.callers else CALLER_GONE)
-        else:
-            self.desk.spawn(self._speak_again())
+        self.desk.set_muted(muted)
         self._page.server.inbox.refresh()
 
     def history(self, limit: int) -> Sequence[HistoryEntry]:
@@ -198,12 +189,3 @@ class Host:
             return self._store.is_collected(prompt_id)
         except Unavailable:
             return False
-
-    async def _speak_again(self) -> None:
-        for case in list(self.desk.cases.values()):
-            problem = await self.desk.why_silent(case.terms, case.policy)
-            if case.silent_because == MUTED and case.callers:
-                try:
-                    await case.resume(problem)
-                except Unavailable as error:
-                    log.warning("%s", error)

@@ -88,18 +88,28 @@ def stop_hub() -> bool:
     address = files.read_address()
     if address is None or not _is_running(address):
         return False
-    if connection := finding.greet(address):
-        with connection, suppress(OSError):
-            connection.sendall(wire.pack({"id": 0, "op": "stop"}))
-            wire.receive(connection)
+    reached = True
+    with suppress(OSError):  # a timeout included
+        connection = finding.greet(address)
+        reached = connection is not None
+        if connection is not None:
+            with connection:
+                connection.sendall(wire.pack({"id": 0, "op": "stop"}))
+                wire.receive(connection)
         if _has_ended(address):
             return True
-    if _is_running(address):
-        with suppress(OSError):
-            os.kill(address.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+    if reached:
+        _kill(address)
     if not _has_ended(address):
         raise Unavailable(f"The hub does not stop. End process {address.pid} yourself.")
     return True
+
+
+def _kill(address: files.Address) -> None:
+    """Only for a hub whose port is open to us. In another container, its pid means nothing."""
+    if _is_running(address):
+        with suppress(OSError):
+            os.kill(address.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
 def _is_locked() -> bool:
@@ -134,11 +144,14 @@ def _wait_for_lock_holder() -> bool:
     """Sees a hub that is starting or stopping through. True if it now listens."""
     deadline = time.monotonic() + START_SECONDS
     while _is_locked():
-        address, asked_at = files.read_address(), time.monotonic()
-        if address and (connection := finding.greet(address)):
-            connection.close()
-            return True
-        if time.monotonic() > min(deadline, asked_at + finding.GREETING_SECONDS):
+        if address := files.read_address():
+            try:
+                if connection := finding.greet(address):
+                    connection.close()
+                    return True
+            except TimeoutError:
+                _kill(address)  # it is stuck, and all that it holds is on disk
+        if time.monotonic() > deadline:
             raise finding.not_answering()
         time.sleep(0.02)
     return False

@@ -14,8 +14,6 @@ from voiceprompt.routing.router import route_prompt
 
 KEPT_MS = DAY_MS
 
-_ONE_WORD = ("confirm", "singleSelect")
-
 
 def likeness_of(project: str, prompt: Prompt) -> str:
     return hashlib.sha256(json.dumps([project, prompt.to_dict()]).encode()).hexdigest()
@@ -24,15 +22,15 @@ def likeness_of(project: str, prompt: Prompt) -> str:
 def leftovers_of(entry: Entry) -> dict[str, Answer]:
     if entry.view.status == "cancelled":
         return {}
+    is_withdrawn = entry.view.status == "withdrawn"
     found = {}
     for field_id, field in entry.view.fields.items():
-        answer = field.answer
-        if answer is not None and field.answered_by == "voice":
-            # A script answers its own prompt alone. And after a withdrawal, saying one word
-            # again is less trouble than a trip to the screen.
-            is_cheap = entry.view.status == "withdrawn" and answer.type in _ONE_WORD
-            answer = None if entry.terms.scripted or is_cheap else answer
-        if (value := field.draft or answer) is not None:
+        if (value := field.draft or field.answer) is None:
+            continue
+        was_spoken = field.draft is None and field.answered_by == "voice"
+        # A draft calls the person to the screen. To say one word again is less trouble.
+        is_one_word = value.type == "confirm" or (was_spoken and value.type == "singleSelect")
+        if not (is_withdrawn and is_one_word) and not (was_spoken and entry.terms.scripted):
             found[field_id] = value
     return found
 

@@ -47,12 +47,15 @@ class Room:
         self._made_for: object = None
         self._voices: dict[str, LiveVoice] = {}  # by recognizer
         self._current, self._outdated = AsyncExitStack(), AsyncExitStack()
+        self._looking: dict[str | None, asyncio.Task[str | None]] = {}
         self._wary_until = 0.0
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
+        for looking in self._looking.values():
+            looking.cancel()
         await self._outdated.aclose()
         await self._current.aclose()
 
@@ -60,14 +63,11 @@ class Room:
         """Why nothing can be asked aloud. If something can, the model begins to load."""
         if files.is_muted():
             return MUTED
-        try:
-            voice = await self._voice(recognizer)
-            if not self._floor.locked():
-                await self._outdated.aclose()
-            if not (problem := await voice.problem()):
-                voice.warm()
-        except Exception as error:
-            return reason_for(error)
+        # Looking for devices is slow where there are none, so callers at one time share a look.
+        looking = self._looking.get(recognizer)
+        if looking is None or looking.done():
+            looking = self._looking[recognizer] = asyncio.create_task(self._look(recognizer))
+        problem = await asyncio.shield(looking)
         return MUTED if files.is_muted() else problem
 
     @asynccontextmanager
@@ -85,6 +85,17 @@ class Room:
         if time.monotonic() < self._wary_until:
             await voice.wait_for_quiet()
             self._wary_until = 0.0
+
+    async def _look(self, recognizer: str | None) -> str | None:
+        try:
+            voice = await self._voice(recognizer)
+            if not self._floor.locked():
+                await self._outdated.aclose()
+            if not (problem := await voice.problem()):
+                voice.warm()
+        except Exception as error:
+            return reason_for(error)
+        return problem
 
     async def _voice(self, recognizer: str | None) -> "LiveVoice":
         """The one for the present settings. An older one lasts until it gives up the floor."""

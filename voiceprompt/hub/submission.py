@@ -62,6 +62,10 @@ def attachment(submitted: Message) -> Message:
     return {"op": "attach"} | {key: submitted[key] for key in kept}
 
 
+def waiting(prompt_id: str) -> Message:
+    return {"op": "wait", "prompt_id": prompt_id, "pid": os.getpid()}
+
+
 def from_here(op: str) -> Message:
     """A call that needs this user's sound server or browser."""
     return {"op": op, "environment": desktop.ours()}
