@@ -75,8 +75,7 @@ def ask(
         limits = (args.timeout, default_timeout, ticket.timeout_seconds)
         response = hub.wait(ticket.prompt_id, next(s for s in limits if s is not None))
         if not is_final(response):
-            hub.withdraw(ticket.prompt_id)
-            response = hub.wait(ticket.prompt_id, 0)  # the answer may have come just in time
+            response = hub.withdraw(ticket.prompt_id)  # the answer may have come just in time
         response.pop("withdrawn", None)
         return Outcome(response, hub.heard(ticket.prompt_id))
 

@@ -7,6 +7,8 @@ from voiceprompt.hub import launching
 from voiceprompt.hub.client import HubClient, NoHub
 from voiceprompt.hub.wire import Message
 
+_JSON_NAMES = {"started_at": "startedAt", "open_prompts": "openPrompts"}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -31,7 +33,7 @@ def run(args: argparse.Namespace) -> Exit:
     except NoHub:
         status = {"running": False}
     if args.json:
-        print_json(status)
+        print_json({_JSON_NAMES.get(name, name): value for name, value in status.items()})
     else:
         _describe(status)
     return Exit.OK if status["running"] else Exit.NO
@@ -45,7 +47,7 @@ def _describe(status: Message) -> None:
     print_table(
         [
             ["voice", "muted" if status["muted"] else "not muted"],
-            ["open prompts", str(status["openPrompts"])],
+            ["open prompts", str(status["open_prompts"])],
             ["page", f"port {status['port']}, {status['pages']} connected"],
             ["store", status["store"]],
             ["log", status["log"]],

@@ -95,7 +95,7 @@ class HubClient:
         return dict(self._call({"op": "heard", "prompt_id": prompt_id}))
 
     def status(self) -> Message:
-        """pid, version, startedAt, muted, port, openPrompts, pages, store and log."""
+        """pid, version, started_at, muted, port, open_prompts, pages, store and log."""
         return dict(self._call({"op": "status"}))
 
     def warm(self) -> str | None:

@@ -118,18 +118,14 @@ class Desk:
                     await case.ended.wait()
             if case.is_open:
                 return {"pending": True, "promptId": prompt_id}
-        entry = self._entry(prompt_id)
-        if entry.response is not None and not entry.collected:
-            with _logged():
-                self._store.mark_collected(prompt_id)
-            self._page.server.inbox.refresh()
-        return _outcome(entry)
+        return self._hand_over(self._entry(prompt_id))
 
     def withdraw(self, prompt_id: str) -> Message:
-        """An answer that came first is returned, but not counted as delivered."""
+        """An answer that came first is returned. An agent that cancels will not read it."""
         if case := self.cases.get(prompt_id):
             case.run.withdraw()
-        return _outcome(self._entry(prompt_id))
+        entry = self._entry(prompt_id)
+        return _outcome(entry) if entry.terms.keep else self._hand_over(entry)
 
     def heard(self, prompt_id: str) -> dict[str, str]:
         """A reply that the screen then overruled is no reason for the answer, so it is left out."""
@@ -174,6 +170,13 @@ class Desk:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
+
+    def _hand_over(self, entry: Entry) -> Message:
+        if entry.response is not None and not entry.collected:
+            with _logged():
+                self._store.mark_collected(entry.terms.id)
+            self._page.server.inbox.refresh()
+        return _outcome(entry)
 
     def _entry(self, prompt_id: str) -> Entry:
         if entry := self._store.find(printable(prompt_id)):

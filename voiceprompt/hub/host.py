@@ -151,10 +151,10 @@ class Host:
         return {
             "pid": os.getpid(),
             "version": version,
-            "startedAt": self._started_at,
+            "started_at": self._started_at,
             "muted": self.muted,
             "port": self._page.server.port,
-            "openPrompts": len(self.desk.cases),
+            "open_prompts": len(self.desk.cases),
             "pages": self._page.server.inbox.watchers,
             "store": str(self._store.path),
             "log": str(files.path(files.LOG)),
