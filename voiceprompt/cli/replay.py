@@ -122,8 +122,9 @@ def _summarize(results: list[Result], seconds: float, *, varied: bool) -> None:
             else "Nothing was varied: that takes a scenario that has clips and passes."
         )
     print_text("\n".join([*lines, text_report.tally(results)]))
-    live = sum(result.conversation.seconds for result in results if result.conversation)
-    if live:
+    played = [result.conversation for result in results if result.conversation]
+    played += [each.conversation for result in results for each in result.variations]
+    if live := sum(conversation.seconds for conversation in played):
         tell(f"Replayed {live:,.0f} s of conversation in {seconds:,.1f} s.")
     for cause in dict.fromkeys(r.problems[0] for r in results if r.verdict == "unavailable"):
         tell(f"voiceprompt: {cause}")

@@ -33,14 +33,14 @@ def through_headset(audio: Audio, rate: int) -> Audio:
 
 
 def with_reverberation(audio: Audio, seconds: float, *, seed: int) -> Audio:
-    """A room whose echo is as strong as the direct sound, and falls by 60 dB in `seconds`."""
+    """A room whose echo falls by 60 dB in `seconds`. At 1 s it is as strong as the voice."""
     times = np.arange(int(seconds * audio.rate)) / audio.rate
     response = np.random.default_rng(seed).normal(size=len(times)) * 1000 ** (-times / seconds)
-    response /= np.linalg.norm(response)
+    response *= np.sqrt(seconds) / np.linalg.norm(response)
     response[0] = 1
     size = len(audio.samples) + len(response)
     wet = np.fft.irfft(np.fft.rfft(audio.samples, size) * np.fft.rfft(response, size), size)
-    return _within_range(wet / np.sqrt(2), audio.rate)
+    return _within_range(wet / np.linalg.norm(response), audio.rate)
 
 
 def with_gain(audio: Audio, decibels: float) -> Audio:

@@ -7,12 +7,10 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from voiceprompt.base import places
 from voiceprompt.base.settings import Settings
 from voiceprompt.prompt.fields import FIELD_TYPES
 from voiceprompt.prompt.tool import input_schema
 from voiceprompt.replay.format import ScenarioFile
-from voiceprompt.routing.loading import load_policy
 from voiceprompt.routing.policy import Policy
 
 Schema = dict[str, Any]
@@ -52,13 +50,9 @@ def _policy() -> Schema:
     schema = _of(Policy, "voiceprompt policy")
     schema["description"] = "Which fields are spoken, and how. Any setting may be left out."
     schema["required"] = ["version"]
-    default = load_policy(places.shipped("policies") / "default.toml")
-    for _, table in default:
-        if isinstance(table, BaseModel):
-            described = schema["$defs"][type(table).__name__]
-            del described["required"]
-            for key, value in table.model_dump(mode="json").items():
-                described["properties"][key]["default"] = value
+    for name, table in schema["$defs"].items():
+        if name != "Rule":
+            del table["required"]
     one = {"enum": list(FIELD_TYPES)}
     schema["$defs"]["Rule"]["properties"]["type"] = {
         "anyOf": [one, {"type": "array", "items": one}]

@@ -76,7 +76,8 @@ def _first_difference(clean: Conversation, varied: Conversation) -> tuple[str | 
         how = f"{_reading(now.outcome, now.answer)} in place of {_reading(was.outcome, was.answer)}"
         heard = f" (heard {shown(now.heard)}, {now.confidence:.2f})" if now.heard else ""
         wrong = now.outcome is Outcome.ANSWER and now.answer != was.answer
-        return f"{after.title}: {how}{heard}", wrong
+        place = after.title if after.number else f"at {after.at_seconds:.1f} s"
+        return f"{place}: {how}{heard}", wrong
     return None, False
 
 
