@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
@@ -18,6 +19,7 @@ from voiceprompt.voice.workers.parent import Worker
 Role = Literal["microphone", "speaker"]
 _T = TypeVar("_T")
 
+_ROLES: tuple[Role, Role] = ("microphone", "speaker")
 _PROBE_SECONDS = 20
 _FRESH_SECONDS = 1.0
 # A sound server follows a new headset by itself, so PortAudio's list can't go stale.
@@ -101,11 +103,11 @@ class SoundCard:
         self._worker: Worker | None = None
         self._lock = asyncio.Lock()
         self._devices: list[Device] = []
-        self._probed_at = 0.0
+        self._probed_at = -math.inf
         self._streaming = False
         self._closing = False
 
-    def warm(self) -> Worker:
+    def _running(self) -> Worker:
         if not (self._worker and self._worker.alive):
             self._drop()
             self._worker = Worker.start(
@@ -126,6 +128,9 @@ class SoundCard:
         return self._devices
 
     async def check(self) -> None:
+        """Raises Unavailable unless the chosen microphone and speaker are there."""
+        if await self._server_still_answers():
+            return
         devices = await self.probe()
         try:
             choose(devices, "microphone", self._settings)
@@ -158,12 +163,26 @@ class SoundCard:
                 self._worker.send("close")
                 self._closing = True
 
+    async def _server_still_answers(self) -> bool:
+        async with self._lock:
+            try:
+                if self._streaming or not self._uses_sound_server(_ROLES):
+                    return False
+                microphone = choose(self._devices, "microphone", self._settings)
+                worker = await self._idle_worker()
+                worker.send("verify", microphone=microphone.index)
+                await expect(worker, "verify", 2)
+            except Unavailable:
+                self._drop()
+                return False
+            return True
+
     async def _start(self, roles: Sequence[Role]) -> Streams:
         try:
             worker = await self._idle_worker()
             if self._is_stale(roles):
                 await self._probe()
-                worker = self.warm()
+                worker = self._running()
             streams = Streams(worker)
             for role in roles:
                 device = choose(self._devices, role, self._settings)
@@ -176,14 +195,14 @@ class SoundCard:
         return streams
 
     async def _idle_worker(self) -> Worker:
-        worker = self.warm()
+        worker = self._running()
         if self._closing:
             try:
                 await expect(worker, "close", 2)
             except Unavailable:
                 self._drop()
             self._closing = False
-        return self.warm()
+        return self._running()
 
     async def _probe(self) -> None:
         try:
@@ -193,8 +212,7 @@ class SoundCard:
         except BaseException:
             self._drop()
             raise
-        roles: tuple[Role, Role] = ("microphone", "speaker")
-        defaults = dict(zip(roles, reply["defaults"], strict=True))
+        defaults = dict(zip(_ROLES, reply["defaults"], strict=True))
         self._probed_at = asyncio.get_running_loop().time()
         self._devices = [
             Device(
@@ -203,16 +221,18 @@ class SoundCard:
                 found["max_input_channels"],
                 found["max_output_channels"],
                 round(found["default_samplerate"]),
-                tuple(role for role in roles if defaults[role] == found["index"]),
+                tuple(role for role in _ROLES if defaults[role] == found["index"]),
             )
             for found in reply["devices"]
         ]
 
     def _is_stale(self, roles: Sequence[Role]) -> bool:
-        if not self._devices:
-            return True
-        names = {choose(self._devices, role, self._settings).name for role in roles}
-        return self._seconds_since_probe() > _FRESH_SECONDS and not names <= _SOUND_SERVERS
+        return self._seconds_since_probe() > _FRESH_SECONDS and not self._uses_sound_server(roles)
+
+    def _uses_sound_server(self, roles: Sequence[Role]) -> bool:
+        return bool(self._devices) and all(
+            choose(self._devices, role, self._settings).name in _SOUND_SERVERS for role in roles
+        )
 
     def _seconds_since_probe(self) -> float:
         return asyncio.get_running_loop().time() - self._probed_at
@@ -220,4 +240,4 @@ class SoundCard:
     def _drop(self) -> None:
         if self._worker:
             self._worker.kill()
-        self._worker, self._devices, self._probed_at, self._closing = None, [], 0.0, False
+        self._worker, self._devices, self._probed_at, self._closing = None, [], -math.inf, False

@@ -27,6 +27,8 @@ _DECAY = 10 ** (-6 * HOP / RATE / 0.6)  # a live room's reverberation: 60 dB in 
 _ECHO_MARGIN = 10.0
 _NOISE_MARGIN = 10.0
 _FOREIGN_SHARE = 0.15
+_WORD_FRAMES = RATE // 2 // HOP
+_HIDING = 2.0
 _SILENT = 1e-11
 
 _Frames = NDArray[np.float32]
@@ -87,6 +89,13 @@ class Echo:
         lag = (self.delay or 0) // HOP
         scores = self._matches(first, last, np.ones(last - first))
         return bool(scores[max(0, lag - _JUMP_FRAMES) : lag + _JUMP_FRAMES].max() > _SAME_WORDS)
+
+    def could_hide_words_before(self, onset: int) -> bool:
+        """Whether our echo was loud enough to cover earlier words of whoever begins here."""
+        first = onset // HOP
+        voice = _rows(self._heard.frames, first, first + _WORD_FRAMES)
+        echo = self._delayed(first - _WORD_FRAMES, first) * self._gain
+        return bool(_HIDING * echo.sum(axis=1).max() > voice.sum(axis=1).max())
 
     def is_ringing(self) -> bool:
         """Whether our sound may still be heard over the noise."""

@@ -13,7 +13,7 @@ from voiceprompt.dialogue.question import Heard, Turn
 from voiceprompt.voice import cues
 from voiceprompt.voice.audio import RATE, Audio, Samples
 from voiceprompt.voice.devices import silent_microphone
-from voiceprompt.voice.gate import Gate
+from voiceprompt.voice.gate import Gate, Opening
 from voiceprompt.voice.listening import Listening
 from voiceprompt.voice.playback import Playback, silence
 from voiceprompt.voice.streams import Streams
@@ -25,6 +25,7 @@ _INTERRUPTION_SECONDS = 0.8  # if no words have begun by then, the question goes
 _BEFORE_CUE_SECONDS = 0.04
 _WORDLESS_LEAD_SAMPLES = RATE // 3  # with no question, time to notice speech that is under way
 _MOST_ECHOES = 3
+_LOST_WORD = RATE // 4  # the canceller can take a word out together with the echo
 
 
 class Ears(Protocol):
@@ -97,11 +98,19 @@ class Exchange:
         start = opening.start + round(listening.speech_start_seconds * RATE)
         if await asyncio.to_thread(self._gate.echo.is_ours, start, start + RATE):
             return None
-        if start < opening.spoilt_until:
+        return self._weighed(heard, opening, start)
+
+    def _weighed(self, heard: Heard, opening: Opening, start: int) -> Heard:
+        """The end of "don't say yes" must not pass for a reply."""
+        onset = opening.onset
+        if start < opening.spoilt_until or (onset is not None and start > onset + _LOST_WORD):
             return Heard(sound=True, overran=heard.overran, early=True)
-        if opening.onset is None:
-            return heard
-        return replace(heard, early=self._is_early(min(start, opening.onset)))
+        if onset is not None and self._is_early(min(start, onset)):
+            return replace(heard, early=True)
+        if onset is not None or opening.close_behind:
+            hidden = self._gate.echo.could_hide_words_before(onset or opening.start)
+            return replace(heard, early=hidden)
+        return heard
 
     def _is_early(self, onset: int) -> bool:
         said = self._playback.end_of(self._turn.must_hear_chars)

@@ -40,6 +40,7 @@ class _Talk:
 class Opening:
     start: int  # the recognizer gets the sound from here
     onset: int | None = None  # when the speaker began, if that was over our voice
+    close_behind: bool = False  # it follows our voice with no pause in which we could hear
     spoilt_until: int = 0  # speech that begins before this has lost its beginning
 
 
@@ -150,7 +151,8 @@ class Gate:
         if during and during[-1].end > end - _SAME_BREATH and self._is_whole(during):
             return Opening(during[-1].start - _PRE_ROLL, during[-1].start)
         if during and self._is_crowded(during, end):
-            return Opening(end, None, max(during[-1].end + _CROWDED_PAUSE, end + _SAME_BREATH))
+            spoilt_until = max(during[-1].end + _CROWDED_PAUSE, end + _SAME_BREATH)
+            return Opening(end, spoilt_until=spoilt_until)
         spoilt_until = during[-1].end + _SAME_BREATH if during else 0
         # Wait out the reverberation of our last word and the cue, unless someone speaks into it.
         first = max(0, end - _OVERLAP) // HOP
@@ -160,7 +162,8 @@ class Gate:
             return None
         else:
             start = len(self.heard)
-        return Opening(max(end - _OVERLAP, start - _PRE_ROLL, 0), None, spoilt_until)
+        close_behind = start < end + _LOOK_AHEAD
+        return Opening(max(end - _OVERLAP, start - _PRE_ROLL, 0), None, close_behind, spoilt_until)
 
     def _is_whole(self, talks: list[_Talk]) -> bool:
         """Whether we have the last talk from its first sound, free of our own voice."""

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Self
@@ -54,22 +55,26 @@ class LiveVoice:
         self._ears = _Ears(recognizer or settings.recognizer)
         self._floor = asyncio.Lock()
         self._busy = asyncio.Lock()
+        self._warming: asyncio.Task[str | None] | None = None
         self._insist = False
         self._echo_seconds = 0.0
-        self._spoke_at = -np.inf
+        self._spoke_at = -math.inf
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
         self._ears.close()
+        if self._warming:
+            self._warming.cancel()
+            await asyncio.wait([self._warming])
         await asyncio.gather(self._card.aclose(), self._synthesizer.aclose())
 
     def warm(self) -> None:
         """Starts the recognizer and the workers in the background. `problem` tells of faults."""
-        for part in (self._card, self._synthesizer, self._ears):
-            with contextlib.suppress(Unavailable):
-                part.warm()
+        self._ears.warm()
+        if not self._warming or self._warming.done():
+            self._warming = asyncio.create_task(self.problem())
 
     async def problem(self) -> str | None:
         found = await asyncio.gather(

@@ -110,6 +110,8 @@ class Streams:
                 blocks.append(self._heard(header, payload))
             elif header["kind"] == "played":
                 self._played(header)
+            elif header["kind"] == "failed":
+                raise _stalled("speaker")
             if not self._worker.has_message:
                 break
         now = asyncio.get_running_loop().time()

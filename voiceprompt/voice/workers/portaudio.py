@@ -25,6 +25,7 @@ class _Card:
         self._streams: list[Any] = []
         self._unplayed: deque[tuple[int, int, bytes]] = deque()
         self._speaker_block_bytes = 0
+        self._unstarted: Any = None
         self._tick = 0
         self._last_heard = 0.0
 
@@ -42,14 +43,22 @@ class _Card:
             "defaults": list(self._library.default.device),
         }
 
+    def verify(self, request: Header, _: bytes) -> Header:
+        """Far quicker than a probe, and records nothing."""
+        self._library.check_input_settings(request["microphone"], channels=1)
+        return {}
+
     def open_microphone(self, request: Header, _: bytes) -> Header:
         self._last_heard = time.monotonic()
-        return self._open(self._library.RawInputStream, self._capture, request)
+        opened = self._open(self._library.RawInputStream, self._capture, request)
+        self._streams[-1].start()
+        return opened
 
     def open_speaker(self, request: Header, _: bytes) -> Header:
         self._tick = 0
         opened = self._open(self._library.RawOutputStream, self._fill, request)
         self._speaker_block_bytes = opened["block"] * opened["channels"] * _SAMPLE_BYTES
+        self._unstarted = self._streams[-1]
         return opened
 
     def play(self, request: Header, sound: bytes) -> None:
@@ -57,12 +66,17 @@ class _Card:
         for index, start in enumerate(range(0, len(sound), size)):
             block = sound[start : start + size].ljust(size, b"\0")
             self._unplayed.append((request["clip"], index, block))
+        # Started any sooner, the speaker would have a buffer of silence to play first.
+        if speaker := self._unstarted:
+            self._unstarted = None
+            speaker.start()
 
     def hush(self, _: Header, __: bytes) -> None:
         self._unplayed.clear()
 
     def close(self, _: Header, __: bytes) -> Header:
         self._unplayed.clear()
+        self._unstarted = None
         while self._streams:
             stream = self._streams.pop()
             stream.abort()
@@ -90,7 +104,6 @@ class _Card:
                 if (rate, channels) == formats[-1]:
                     raise
         self._streams.append(stream)
-        stream.start()
         return {"rate": rate, "channels": channels, "block": block, "latency": stream.latency}
 
     def _capture(self, data: Any, frames: int, _: Any, status: Any) -> None:
