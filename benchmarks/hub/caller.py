@@ -1,0 +1,54 @@
+"""A client process for the stress runs. It reports each step as a JSON line, as it happens."""
+
+import json
+import random
+import sys
+from typing import Any
+
+from voiceprompt.hub.client import HubClient
+
+# The same for every caller, to tempt the hub into giving one caller another's answer.
+ON_SCREEN = {
+    "fields": [
+        {"type": "editText", "id": "note", "label": "Note"},
+        {"type": "confirm", "id": "go", "label": "Go ahead?"},
+    ]
+}
+
+
+def report(**facts: Any) -> None:
+    sys.stdout.write(json.dumps(facts) + "\n")
+    sys.stdout.flush()
+
+
+def spoken(title: str) -> dict[str, Any]:
+    labels = {"first": "Run the tests?", "second": "Build the site?", "third": "Tag the build?"}
+    fields = [{"type": "confirm", "id": name, "label": label} for name, label in labels.items()]
+    return {"title": title, "fields": fields}
+
+
+def submit(hub: HubClient, chance: random.Random, title: str) -> str:
+    """Half are answered by a script that goes with them, and half wait for the screen."""
+    keep = chance.random() < 0.5
+    how: dict[str, Any] = {"project": "stress", "keep": keep, "open_browser": False}
+    if chance.random() < 0.5:
+        script = [chance.choice(["yes", "no"]) for _ in range(3)]
+        report(title=title, script=script)
+        ticket = hub.submit(spoken(title), script=script, **how)
+    else:
+        ticket = hub.submit(ON_SCREEN, policy="screen-only", **how)
+    report(accepted=ticket.prompt_id)
+    return ticket.prompt_id
+
+
+def main(name: str, at_once: int, rounds: int) -> None:
+    chance = random.Random(name)
+    with HubClient.connect() as hub:
+        for number in range(rounds):
+            ids = [submit(hub, chance, f"{name} {number} {each}") for each in range(at_once)]
+            for prompt_id in ids:
+                report(waited_for=prompt_id, response=hub.wait(prompt_id, 300))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))

@@ -1,0 +1,214 @@
+"""Real client processes, a real hub, and a stand-in for the person that uses the page's routes.
+
+Both runs use the home in VOICEPROMPT_HOME, and keep their own record of what was given and
+received, against which the store is audited.
+"""
+
+import json
+import random
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from http.client import HTTPException
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from tests.support.hub import Tab, is_gone, until
+from voiceprompt.hub import files, launching
+from voiceprompt.hub.client import HubClient
+from voiceprompt.hub.store import Entry, Store
+
+Json = dict[str, Any]
+
+ROOT = Path(__file__).parents[2]
+FAULTS = ("lost", "misdelivered", "invented", "doubled", "failed_callers")
+
+
+class Callers:
+    def __init__(self, folder: Path, seed: int) -> None:
+        self._folder, self._seed = folder, seed
+        self.started: list[subprocess.Popen[bytes]] = []
+        self.killed: set[int] = set()
+
+    def __enter__(self) -> "Callers":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for process in self.running():
+            self.kill(process)
+
+    def start(self, at_once: int, rounds: int) -> None:
+        name = f"caller-{self._seed}-{len(self.started)}"
+        command = [sys.executable, "-m", "benchmarks.hub.caller", name, str(at_once), str(rounds)]
+        with (self._folder / f"{name}.jsonl").open("wb") as output:
+            self.started.append(subprocess.Popen(command, stdout=output, cwd=ROOT))
+
+    def running(self) -> list[subprocess.Popen[bytes]]:
+        return [process for process in self.started if process.poll() is None]
+
+    def kill(self, process: subprocess.Popen[bytes]) -> None:
+        self.killed.add(process.pid)
+        process.kill()
+        process.wait()
+
+    def failed(self) -> int:
+        return sum(bool(p.poll()) and p.pid not in self.killed for p in self.started)
+
+    def reports(self) -> list[Json]:
+        texts = (path.read_text() for path in self._folder.glob(f"caller-{self._seed}-*.jsonl"))
+        return [json.loads(line) for text in texts for line in text.split("\n")[:-1]]
+
+
+class Person:
+    """Answers what waits on the screen. Each answer names its prompt, so a stray one shows."""
+
+    def __init__(self, url: str, seed: int) -> None:
+        self._tab, self._seed = Tab(url), seed
+        self.given: dict[str, Json] = {}
+        self.acknowledged: set[str] = set()
+        self.leaving = threading.Event()
+
+    def answer_all(self) -> None:
+        forms = list(self._tab.forms().values())
+        random.Random(self._seed).shuffle(forms)
+        for form in forms:
+            view, prompt_id = form["view"], form["id"]
+            if view["status"] == "open" and "note" in view["fields"]:
+                self.given[prompt_id] = answers = {
+                    "note": {"type": "editText", "text": f"for {prompt_id}", "edited": True},
+                    "go": {"type": "confirm", "value": int(prompt_id, 16) % 2 == 0},
+                }
+                if self._tab.submit(prompt_id, answers, view["revision"])[0] == 200:
+                    self.acknowledged.add(prompt_id)
+
+    def keep_answering(self) -> None:
+        while not self.leaving.wait(0.02):
+            with suppress(OSError, HTTPException, ValueError):  # the hub was killed
+                self.answer_all()
+
+
+def crowd(folder: Path, *, clients: int, prompts: int, seed: int = 0) -> Json:
+    """All prompts are accepted before the person answers any, in shuffled order."""
+    began = time.monotonic()
+    with Callers(folder, seed) as callers:
+        for _ in range(clients):
+            callers.start(at_once=prompts // clients, rounds=1)
+
+        def all_accepted() -> bool:
+            time.sleep(0.2)
+            return (
+                callers.failed() > 0 or sum("accepted" in r for r in callers.reports()) >= prompts
+            )
+
+        until(all_accepted, 200)
+        with HubClient.connect(start=False) as hub:
+            person, status = Person(hub.url(), seed), hub.status()
+        memory = psutil.Process(status["pid"]).memory_info().rss
+        person.answer_all()
+        until(lambda: not callers.running(), 200)
+    seconds = round(time.monotonic() - began, 1)
+    figures = {"seconds": seconds, "open_at_once": status["open_prompts"], "hub_mb": memory >> 20}
+    return audit(callers, person) | figures
+
+
+def kills(folder: Path, *, count: int, seed: int, clients: int = 4) -> Json:
+    chance, victims = random.Random(seed), Counter[str]()
+    with HubClient.connect() as hub:
+        person = Person(hub.url(), seed)
+    answering = threading.Thread(target=person.keep_answering)
+    answering.start()
+    try:
+        with Callers(folder, seed) as callers:
+            for _ in range(count):
+                while len(callers.running()) < clients:
+                    callers.start(at_once=3, rounds=1_000_000)
+                victim = chance.choices(["client", "hub", "starting hub"], [5, 4, 1])[0]
+                if victim != "starting hub":
+                    _await_progress(person)
+                time.sleep(chance.uniform(0, 0.3))
+                victims[_strike(victim, callers, chance)] += 1
+            _await_progress(person)
+    finally:
+        person.leaving.set()
+        answering.join()
+    return audit(callers, person) | {"kills": dict(victims)}
+
+
+def _await_progress(person: Person) -> None:
+    before = len(person.acknowledged)
+    until(lambda: len(person.acknowledged) > before, 120)
+
+
+def _strike(victim: str, callers: Callers, chance: random.Random) -> str:
+    if victim == "client":
+        callers.kill(chance.choice(callers.running()))
+        return victim
+    pid = until(_hub_pid, 120)
+    address = files.read_address()
+    with suppress(psutil.NoSuchProcess):
+        psutil.Process(pid).kill()
+    until(lambda: is_gone(pid))
+    return "hub" if address and address.pid == pid else "starting hub"
+
+
+def _hub_pid() -> int | None:
+    """A hub that is still starting has no address. On Linux, its lock gives it away."""
+    with suppress(OSError, psutil.Error):
+        inode = files.path(files.HUB_LOCK).stat().st_ino
+        for line in Path("/proc/locks").read_text().splitlines():
+            *_, pid, file, _, _ = line.split()
+            if (
+                file.endswith(f":{inode}")
+                and "voiceprompt.hub" in psutil.Process(int(pid)).cmdline()
+            ):
+                return int(pid)
+    address = files.read_address()
+    return address.pid if address and not is_gone(address.pid) else None
+
+
+def audit(callers: Callers, person: Person) -> Json:
+    """Every count in FAULTS should be 0."""
+    reports = callers.reports()
+    scripts = {report["title"]: report["script"] for report in reports if "script" in report}
+    accepted = {report["accepted"] for report in reports if "accepted" in report}
+    received = {r["waited_for"]: r["response"] for r in reports if "response" in r}
+    answered = {name: response for name, response in received.items() if "answers" in response}
+    launching.stop_hub()
+    with Store(writable=False) as store:
+        entries = {entry.terms.id: entry for entry in store.latest(sys.maxsize)}
+    with HubClient.connect() as hub:  # a new hub, which knows only what is on disk
+        known = (person.acknowledged | set(answered)) & set(entries)
+        collected = {name: hub.wait(name, 0) for name in known}
+
+    def meant(entry: Entry) -> Json | None:
+        if entry.prompt.title not in scripts:
+            return person.given.get(entry.terms.id)
+        replies = zip(entry.prompt.fields, scripts[entry.prompt.title], strict=True)
+        return {field.id: {"type": "confirm", "value": said == "yes"} for field, said in replies}
+
+    titles = Counter(entry.prompt.title for entry in entries.values() if entry.prompt.title)
+    return {
+        "accepted": len(accepted),
+        "delivered": len(answered),
+        "acknowledged": len(person.acknowledged | set(answered)),
+        "lost": len(accepted - set(entries))
+        + sum(collected.get(n, {}).get("answers") != person.given[n] for n in person.acknowledged)
+        + sum(collected.get(name) != response for name, response in answered.items()),
+        "misdelivered": sum(
+            response["promptId"] != name or response["answers"] != meant(entries[name])
+            for name, response in answered.items()
+            if name in entries
+        ),
+        "invented": sum(
+            entry.response.get("answers") != meant(entry) or "cancelled" in entry.response
+            for entry in entries.values()
+            if entry.response
+        ),
+        "doubled": sum(count > 1 for count in titles.values()),
+        "failed_callers": callers.failed(),
+    }
