@@ -12,6 +12,7 @@ from voiceprompt.language.patterns import Compiler, State, Step, reachable
 from voiceprompt.language.words import Word, fold, spelt_words, split_words
 
 VERSION = 1
+_SHORTEST_STEM = 3
 
 
 def _listed(value: Any) -> Any:
@@ -62,6 +63,7 @@ class Language:
         self._sounds = [(re.compile(spelling), sound) for spelling, sound in file.sounds]
         self._steps: dict[str, tuple[Step, ...]] = {}
         self.sound_of = lru_cache(maxsize=8192)(self._sound_of)
+        self.stem_of = lru_cache(maxsize=8192)(self._stem_of)
         self.grammar = lru_cache(maxsize=64)(self._grammar)
         self.spelt = lru_cache(maxsize=64)(self._spelt)
         self.words_to_say = lru_cache(maxsize=2048)(spelt_words)
@@ -110,6 +112,10 @@ class Language:
         return frozenset(
             word for word in written if not word.isdecimal() and self.words(word)[0] in wanted
         )
+
+    def _stem_of(self, word: str) -> str:
+        stems = (word.removesuffix(ending) for ending in self.classes["ending"])
+        return min((stem for stem in stems if len(stem) >= _SHORTEST_STEM), key=len, default=word)
 
     def _sound_of(self, word: str) -> str:
         """A key that words share only if they are said the same: "write" and "right"."""

@@ -11,7 +11,7 @@ _APOSTROPHES = "'’‘ʼ`´"
 _WORD = re.compile(
     rf"\d{{1,3}}(?:,\d{{3}})+(?![\d,])|\d+(?:(?i:st|nd|rd|th)\b)?"
     rf"|{_LETTER}+(?:[{_APOSTROPHES}]{_LETTER}+)*"
-    r"|(?<=\d)\.(?=\d)|[+#%&]"
+    r"|(?<=\d)\.(?=\d)|[+#%&@=]"
 )
 _UNHEARD = re.compile(rf"[{_APOSTROPHES},\u0300-\u036f]")
 _PAUSE = re.compile(r"[,.;:!?…—–\n。、，？！]|\s-")
@@ -32,6 +32,12 @@ def split_words(text: str, spellings: Mapping[str, str]) -> list[Word]:
         gap = text[end : match.start()]
         end = match.end()
         word = fold(match[0])
+        if (
+            word == "#"
+            and text[end - 2 : end - 1].isalpha()
+            and not text[end : end + 1].isdecimal()
+        ):
+            word = "♯"  # as in C#
         pause = gap != " " and _PAUSE.search(gap) is not None
         words.append(Word(spellings.get(word, word), match.start(), end, pause))
     return words

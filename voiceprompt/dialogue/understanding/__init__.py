@@ -24,9 +24,8 @@ def read(question: Question, text: str) -> Interpretation:
     if len(text) > MAX_DRAFT_CHARS:
         return Interpretation(Outcome.UNCLEAR, text)
     language = language_of(question.policy)
-    names = names_of(tuple(choice.label for choice in question.field.choices), language)
     try:
-        reply = prepare(text, language, question.policy.dialogue.lead_word, names.words)
+        reply = prepare(text, language, question.policy.dialogue.lead_word, question.field)
         if is_echo(question, reply):
             raise Unclear
         return _meaning(question, reply)

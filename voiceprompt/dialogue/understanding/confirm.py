@@ -82,7 +82,7 @@ class ConfirmSlots(Slots):
             Filling(end, "verb", _VERB_COST)
             for end in ends
             if (last := reply.words[end - 1].text) not in unfinished
-            or last in self.action.words[1:2]
+            or (last in self.action.words[1:2] and not reply.is_a("optional", end - 1))
         ]
 
 
@@ -135,18 +135,22 @@ def reason_in(slots: Slots) -> str | None:
         if clause is None or clause.meaning in ("idle", "faint_yes"):
             break
         at = clause.end
-        if clause.meaning in stance.NO and _begins_reason(reply, at):
+        if clause.meaning in stance.NO and _begins_reason(slots, at):
             end_of_no = at
     if not end_of_no or parse(stance.MEANINGS, slots):
         return None
     return reply.text[words[end_of_no].start :].strip().rstrip(".")
 
 
-def _begins_reason(reply: Reply, at: int) -> bool:
+def _begins_reason(slots: Slots, at: int) -> bool:
+    reply = slots.reply
     said, language = reply.said, reply.language
     if len(said) - at < _SHORTEST_REASON or language.phrase_ends(("not_a_reason",), said, at):
         return False
-    if language.phrase_ends(tuple(stance.YES), said, at):  # "no, go ahead and merge"
+    if any(
+        "action" not in c.slots and slots.allows(c)
+        for c in clauses_at(at, tuple(stance.YES), slots)
+    ):  # "no, go ahead and merge"
         return False
     if reply.words[at].pause:
         return True

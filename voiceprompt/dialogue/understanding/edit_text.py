@@ -124,8 +124,10 @@ def apply(changes: Sequence[Clause], slots: TextSlots) -> Proposal:
 def _edits(clause: Clause, slots: TextSlots) -> list[Edit]:
     draft = slots.draft
     said = dictated(slots.reply, *clause.slots["text"]) if "text" in clause.slots else ""
-    if said[:1] in '"“' and said.rstrip(".")[-1:] in '"”':
-        said = said.strip('"“”.') + "." * ("." in said[-2:])
+    if slots.reply.language.phrase_ends(("request",), slots.reply.said, 0):
+        said = said.removesuffix("?")  # the mark belongs to "can you…?"
+    if quoted := re.fullmatch(r"[\"“'‘](.+?)(\.?)[\"”'’](\.?)", said):
+        said = "".join(quoted.groups())
     new, spans = said.rstrip("."), clause.slots.get("old", ())
     match clause.meaning:
         case "rewrite" | "clear":

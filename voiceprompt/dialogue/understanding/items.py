@@ -13,8 +13,23 @@ from voiceprompt.dialogue.understanding.reply import Reply, Unclear
 from voiceprompt.dialogue.understanding.spellings import GUESS
 from voiceprompt.language.numbers import cardinals, ordinal
 
-ONE_ITEM = ("item", "first_item", "last_item", "next_to_last_item", "middle_item")
-SEVERAL_ITEMS = ("range", "first_items", "last_items")
+ONE_ITEM = (
+    "item",
+    "first_item",
+    "last_item",
+    "next_to_last_item",
+    "middle_item",
+    "item_after",
+    "item_before",
+)
+SEVERAL_ITEMS = (
+    "range",
+    "first_items",
+    "last_items",
+    "middle_items",
+    "items_after",
+    "items_before",
+)
 MEANINGS = (*ONE_ITEM, *SEVERAL_ITEMS, "joiner")
 
 # A label that is said whole beats a command or a place that has the same words; a part doesn't.
@@ -54,7 +69,7 @@ class ItemSlots(Slots):
         return item.ids[0]
 
     def ids_of(self, clause: Clause) -> list[str]:
-        items = clause.slots["items"] if "items" in clause.slots else [clause.slots["item"]]
+        items = [clause.slots["item"]] if "item" in clause.slots else clause.slots["items"]
         return [self.id_of(item) for item in items]
 
     def label_of(self, choice_id: str) -> str:
@@ -63,7 +78,12 @@ class ItemSlots(Slots):
     def find(self, slot: str, start: int) -> Sequence[Filling]:
         match slot:
             case "name":
-                return self._named(start)
+                return self._named(self.fillings("mention", start))
+            case "opening":
+                return self._named([f for f in self.fillings("mention", start) if f.value.opens])
+            case "mention":
+                mentions = self._names.mentions(self.reply, start, self._known)
+                return [Filling(m.end, m, self._cost_of(m)) for m in mentions]
             case "number" | "count":
                 return self._numbers(start)
             case "ordinal":
@@ -84,17 +104,14 @@ class ItemSlots(Slots):
                 ]
         return ()
 
-    def _named(self, start: int) -> list[Filling]:
-        mentions = self._names.mentions(self.reply, start, self._known)
-        mentions.sort(key=lambda mention: (mention.end, self._cost_of(mention)))
+    def _named(self, mentions: Sequence[Filling]) -> list[Filling]:
         fillings = []
-        for end, rivals in groupby(mentions, key=lambda mention: mention.end):
-            best, *others = rivals
-            cost = self._cost_of(best)
-            near = (other for other in others if self._cost_of(other) - cost < _RIVAL_MARGIN)
-            ids = tuple(dict.fromkeys(self._choices[m.index].id for m in (best, *near)))
-            firmness = GUESSED if best.cost >= GUESS else FIRM if best.whole else PARTIAL
-            fillings.append(Filling(end, Item(ids, firmness, by_name=True), cost))
+        for best, *others in _rivals_by_end(mentions):
+            near = [best, *(other for other in others if other.cost - best.cost < _RIVAL_MARGIN)]
+            ids = tuple(dict.fromkeys(self._choices[rival.value.index].id for rival in near))
+            guessed, whole = best.value.cost >= GUESS, best.value.whole
+            firmness = GUESSED if guessed else FIRM if whole else PARTIAL
+            fillings.append(best._replace(value=Item(ids, firmness, by_name=True)))
         return fillings
 
     def _cost_of(self, mention: Mention) -> float:
@@ -118,10 +135,8 @@ class ItemSlots(Slots):
 
     def _one(self, start: int) -> list[Filling]:
         found = [self._item_in(clause) for clause in clauses_at(start, ONE_ITEM, self)]
-        found.sort(key=lambda filling: (filling.end, filling.cost))
         fillings = []
-        for _, rivals in groupby(found, key=lambda filling: filling.end):
-            best, *others = rivals
+        for best, *others in _rivals_by_end(found):
             # "Three" may be the third option, or the one named "Python 3".
             if any(_rivals(best, other) for other in others):
                 best = best._replace(value=best.value._replace(firmness=GUESSED))
@@ -129,8 +144,11 @@ class ItemSlots(Slots):
         return fillings
 
     def _item_in(self, clause: Clause) -> Filling:
-        if "name" in clause.slots:
-            return Filling(clause.end, clause.slots["name"], clause.cost)
+        if named := clause.slots.get("name", clause.slots.get("opening")):
+            if step := {"item_after": 1, "item_before": -1}.get(clause.meaning):
+                place = self._place_of(named)
+                named = self._at(place and place + step)
+            return Filling(clause.end, named, clause.cost)
         count = len(self._order)
         places = {
             "first_item": 1,
@@ -153,6 +171,11 @@ class ItemSlots(Slots):
     def _at(self, place: int) -> Item:
         return Item((self._order[place - 1],) if 1 <= place <= len(self._order) else ())
 
+    def _place_of(self, item: Item) -> int:
+        """Counted from 1. Zero if the item is ambiguous or not in the list."""
+        listed = len(item.ids) == 1 and item.ids[0] in self._order
+        return self._order.index(item.ids[0]) + 1 if listed else 0
+
     def _several(self, start: int) -> Iterator[Filling]:
         for clause in clauses_at(start, SEVERAL_ITEMS, self):
             if places := self._places_in(clause):
@@ -160,15 +183,23 @@ class ItemSlots(Slots):
         yield from self._written_together(start)
 
     def _places_in(self, clause: Clause) -> range:
-        count = len(self._order)
-        if clause.meaning == "range":
-            ends = (clause.slots["item"].ids, clause.slots["other"].ids)
-            if self._is_order or any(len(ids) != 1 or ids[0] not in self._order for ids in ends):
-                return range(0)  # in an order, "one to three" is "one, two, three" misheard
-            return range(self._order.index(ends[0][0]) + 1, self._order.index(ends[1][0]) + 2)
-        wanted = min(clause.slots["count"], count + 1)
-        first = 1 if clause.meaning == "first_items" else count - wanted + 1
-        return range(first, first + wanted)
+        count, wanted = len(self._order), min(clause.slots.get("count", 2), len(self._order) + 1)
+        place = self._place_of(clause.slots["item"]) if "item" in clause.slots else 0
+        match clause.meaning:
+            # In an order, "one to three" is "one, two, three" misheard.
+            case "range" if place and not self._is_order:
+                return range(place, self._place_of(clause.slots["other"]) + 1)
+            case "items_after" if place:
+                return range(place + 1, count + 1)
+            case "items_before":
+                return range(1, place)
+            case "first_items":
+                return range(1, wanted + 1)
+            case "last_items":
+                return range(count - wanted + 1, count + 1)
+            case "middle_items" if (count - wanted) % 2 == 0:
+                return range((count - wanted) // 2 + 1, (count + wanted) // 2 + 1)
+        return range(0)
 
     def _written_together(self, start: int) -> Iterator[Filling]:
         """Recognizers write an order as "312" or "3.1.2", and a range as "1-3"."""
@@ -207,6 +238,12 @@ class ItemSlots(Slots):
                     if cheaper and named.isdisjoint(item.ids for item in items):
                         best[end] = Filling(end, so_far.value + items, cost)
         return list(best.values())[1:]
+
+
+def _rivals_by_end(fillings: Sequence[Filling]) -> list[list[Filling]]:
+    """The fillings that take up the same words, cheapest first."""
+    ranked = sorted(fillings, key=lambda filling: (filling.end, filling.cost))
+    return [list(rivals) for _, rivals in groupby(ranked, key=lambda filling: filling.end)]
 
 
 def _rivals(best: Filling, other: Filling) -> bool:

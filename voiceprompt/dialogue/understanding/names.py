@@ -23,6 +23,7 @@ class Mention(NamedTuple):
     index: int  # of the label
     cost: float
     whole: bool  # no more than an article or a mark is missing
+    opens: bool  # it has the first word
     gist: bool  # no more than minor words are missing
 
 
@@ -64,7 +65,7 @@ class _Label:
 class Names:
     def __init__(self, labels: tuple[str, ...], language: Language) -> None:
         self.labels = [_Label(label, language) for label in labels]
-        self.words = frozenset(part for label in self.labels for part in label.parts)
+
         # key -> label -> the mask of the label's words that the key stands for, and its cost
         self._index: dict[str, dict[int, list[tuple[int, float]]]] = defaultdict(dict)
         self._guessable: set[str] = set()
@@ -101,7 +102,7 @@ class Names:
                             reached[end][index][said] = cost
                             if label.is_named_by(said):
                                 whole, gist = (said & m == m for m in (label.needed, label.telling))
-                                found.append(Mention(end, index, cost, whole, gist))
+                                found.append(Mention(end, index, cost, whole, bool(said & 1), gist))
             if ways and reply.is_a("optional", at):
                 for index, sets in ways.items():
                     for said, cost in sets.items():

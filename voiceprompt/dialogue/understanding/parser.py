@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 from voiceprompt.dialogue.understanding.reply import MOST_WORDS, Reply
 
 _CLAUSE_COST = 1.0  # so that one long phrase beats two short ones
+_JOINER_COST = 0.1  # an "and" between two changes is no reason to read them as one
 PAUSE_COST = 0.4  # for punctuation inside a phrase
+_TOPIC_COST = 0.05
+_MOST_TOPIC_WORDS = 4
 _RANK_COST = 0.0001  # between equals, the meaning that is listed first wins
 
 
@@ -35,7 +38,8 @@ class Slots:
 
     def fillings(self, slot: str, start: int) -> Sequence[Filling]:
         if (slot, start) not in self._found:
-            self._found[slot, start] = self.find(slot, start)
+            found = self._topic(start) if slot == "topic" else self.find(slot, start)
+            self._found[slot, start] = found
         return self._found[slot, start]
 
     def find(self, slot: str, start: int) -> Sequence[Filling]:
@@ -43,6 +47,14 @@ class Slots:
 
     def allows(self, clause: Clause) -> bool:
         return True
+
+    def _topic(self, start: int) -> list[Filling]:
+        reply, fillings = self.reply, []
+        for end, word in enumerate(reply.words[start : start + _MOST_TOPIC_WORDS], start + 1):
+            if reply.language.stem_of(word.text) not in reply.topic or (fillings and word.pause):
+                break
+            fillings.append(Filling(end, None, _TOPIC_COST))
+        return fillings
 
 
 def clauses_at(start: int, meanings: tuple[str, ...], slots: Slots) -> Iterator[Clause]:
@@ -79,7 +91,11 @@ def parse(meanings: tuple[str, ...], slots: Slots) -> tuple[Clause, ...]:
             continue
         so_far, clauses = best[start]
         for clause in clauses_at(start, meanings, slots):
-            cost = so_far + _CLAUSE_COST + clause.cost
+            cost = (
+                so_far
+                + clause.cost
+                + (_JOINER_COST if clause.meaning == "joiner" else _CLAUSE_COST)
+            )
             if (clause.end not in best or cost < best[clause.end][0]) and slots.allows(clause):
                 best[clause.end] = (cost, (*clauses, clause))
     return best[length][1] if length in best else ()

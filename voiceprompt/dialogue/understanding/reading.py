@@ -57,6 +57,8 @@ class Reading:
         if self._reading_back and (verdict := self._plain_verdict()):
             return verdict
         clauses, slots = fields.parse_for(self._question, self._reply)
+        if self._reply.asks and [clause.meaning for clause in clauses] == ["correction"]:
+            return self._is(Outcome.REPEAT)  # "Sorry?"
         if isinstance(slots, ConfirmSlots):
             return self._confirm(clauses, slots)
         if not clauses:
@@ -118,7 +120,7 @@ class Reading:
         clauses = parse(stance.MEANINGS, slots)
         if not stance.is_coherent(clauses, self._reply) or stance.command_in(clauses):
             return None
-        if any(clause.slots for clause in clauses):
+        if any(clause.slots.keys() - {"topic"} for clause in clauses):
             return None
         # "I heard a no. Is that what you intended?" "No, I meant yes."
         if isinstance(self._field, Confirm) and any(c.meaning == "correction" for c in clauses):
@@ -153,7 +155,7 @@ class Reading:
 
     def _unless_second_word(self, meant: Interpretation) -> Interpretation:
         """The second word can't be the first too, or a stutter would give both."""
-        if meant.risky and self._question.proposed is None:
+        if meant.risky:
             word = second_word(self._question, self._reply.language)
             clauses = parse(_SECOND_WORD, _SecondWord(self._reply, word))
             if clauses and not any(clause.meaning in stance.YES for clause in clauses):
@@ -215,11 +217,11 @@ class Reading:
         )
         if (
             negated
-            and edits[0].meaning in ("choose", "select")
+            and edits[0].meaning == "choose"
             and self._question.proposed is None
             and self._question.previous is None
         ):
-            raise Unclear  # "no benchmarks" doesn't choose them
+            raise Unclear  # "no canary" doesn't choose it
         if any(clause.meaning in ("reset", "dictate") for clause in edits):
             raise Unclear
         answer, firmness = fields.apply(self._question, edits, slots)

@@ -20,6 +20,7 @@ _MOVES = (
     "move_down",
     "move_to",
     "move_middle",
+    "move_between",
 )
 MEANINGS = (*WHOLE, *_MOVES, "swap", "reverse", "drop", "keep_only", "restore", "the_rest")
 
@@ -86,6 +87,12 @@ class _Order:
                     raise self._unclear("hint_named_twice")
                 self._index(other)
                 return others.index(other) + (clause.meaning == "move_after")
+            case "move_between":
+                ends = [*self._other(clause), *map(self._slots.id_of, clause.slots["items"])]
+                places = sorted(others.index(end) for end in ends if end in others)
+                if len(ends) != 2 or len(places) != 2 or places[1] - places[0] != 1:
+                    raise Unclear
+                return places[1]
             case "move_up":
                 return max(self._index(named[0]) - int(clause.slots.get("count", 1)), 0)
             case "move_down":

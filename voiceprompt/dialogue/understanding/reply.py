@@ -1,11 +1,15 @@
 """A transcript made ready for reading."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from voiceprompt.language import Language
-from voiceprompt.language.words import Word
+from voiceprompt.language.words import Word, split_camel_case
+from voiceprompt.prompt.fields import Field
 
 MOST_WORDS = 80  # no reply but a dictation is longer
+_MOST_LABEL_CHARS = 1_000
+_NO_TOPIC = ("optional", "minor", "pronoun", "negation", "asking", "stopping_verb")
 
 
 class Unclear(Exception):
@@ -21,6 +25,7 @@ class Reply:
     words: tuple[Word, ...]  # without hesitations and the lead word
     start: int  # where in `text` the reply begins, after any lead word
     language: Language
+    topic: frozenset[str] = frozenset()  # stems of the question's own words
 
     @property
     def said(self) -> tuple[str, ...]:
@@ -35,10 +40,11 @@ class Reply:
 
 
 def prepare(
-    text: str, language: Language, lead_word: str = "", kept: frozenset[str] = frozenset()
+    text: str, language: Language, lead_word: str = "", field: Field | None = None
 ) -> Reply:
-    """Raises Unclear if the lead word is missing. A hesitation in `kept` is a word of a label."""
-    hesitations = language.classes["hesitation"] - kept
+    """Raises Unclear if the lead word is missing."""
+    labels = tuple(choice.label for choice in field.choices) if field else ()
+    hesitations, topic = _context(field.label if field else "", labels, language)
     words: list[Word] = []
     paused = False
     for word in language.split(text):
@@ -51,7 +57,21 @@ def prepare(
     if lead := language.words(lead_word):
         count = _lead_length(words, lead, language)
         start, words = words[count - 1].end, words[count:]
-    return Reply(text, tuple(words), start, language)
+    return Reply(text, tuple(words), start, language, topic)
+
+
+@lru_cache(maxsize=64)
+def _context(
+    label: str, choices: tuple[str, ...], language: Language
+) -> tuple[frozenset[str], frozenset[str]]:
+    """The hesitations and the topic. A word of some choice, such as "ER", is neither."""
+    classes, named = language.classes, set(language.words(split_camel_case(" ".join(choices))))
+    small = named.union(
+        *(classes[name] for name in _NO_TOPIC), language.file.numbers, language.file.ordinals
+    )
+    words = language.words(split_camel_case(label[:_MOST_LABEL_CHARS]))
+    topic = {language.stem_of(word) for word in words if word not in small and word.isalpha()}
+    return classes["hesitation"] - named, frozenset(topic - set(map(language.stem_of, named)))
 
 
 def _lead_length(words: list[Word], lead: tuple[str, ...], language: Language) -> int:

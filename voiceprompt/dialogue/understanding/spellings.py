@@ -1,7 +1,6 @@
 """Keys under which written words and heard words meet, however each was spelt or divided."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from voiceprompt.language import Language
 from voiceprompt.language.numbers import digit_runs
@@ -11,7 +10,7 @@ from voiceprompt.language.words import Word
 VARIANT = 0.04  # the cost of a homophone, another ending or another way to say a name
 GUESS = 1.5  # the cost of a word that only resembles the written one
 _MOST_JOINED = 6
-_SHORTEST_STEM = 3
+
 
 Key = tuple[int, str, float]  # where the words end, their key, and what matching on it costs
 
@@ -46,12 +45,8 @@ def heard_keys(words: Sequence[Word], start: int, language: Language) -> list[Ke
     return keys
 
 
-@lru_cache(maxsize=8192)
 def _variants(word: str, language: Language) -> tuple[str, str]:
-    endings = (ending for ending in language.classes["ending"] if word.endswith(ending))
-    stem = min((word.removesuffix(ending) for ending in endings), key=len, default=word)
-    stem = stem if len(stem) >= _SHORTEST_STEM else word
-    return f"~{language.sound_of(word)}", f"-{stem}"
+    return f"~{language.sound_of(word)}", f"-{language.stem_of(word)}"
 
 
 def resembles(heard: str, written: str) -> bool:

@@ -89,7 +89,7 @@ def _no(meanings: list[str], last: int) -> Stance | None:
     if not yeses:
         return Stance(Side.NO, DOUBTFUL if "hedge" in meanings else 1.0)
     # A bare "yes, no" may be our own "yes or no" with a word lost.
-    if meanings[yeses[-1] : last + 1] == ["yes", "no"]:
+    if meanings[yeses[-1]] == "yes" and {"filler"}.issuperset(meanings[yeses[-1] + 1 : last]):
         return None
     return Stance(Side.NO, _AFTER_A_YES)
 
