@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+MOST_PROBLEMS_SHOWN = 200
+
 
 class VoicepromptError(Exception):
     """The base of every error that voiceprompt raises on purpose."""
@@ -11,7 +13,10 @@ class BadInput(VoicepromptError, ValueError):
     """A request, a file or an argument is wrong. `problems` has one line for each fault."""
 
     def __init__(self, message: str, problems: Sequence[str] = ()) -> None:
-        super().__init__("\n  ".join([message, *problems]))
+        lines = [message, *problems[:MOST_PROBLEMS_SHOWN]]
+        if len(problems) > MOST_PROBLEMS_SHOWN:
+            lines.append(f"and {len(problems) - MOST_PROBLEMS_SHOWN:,} more")
+        super().__init__("\n  ".join(lines))
         self.problems = tuple(problems)
 
 

@@ -20,6 +20,10 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 
+# tomllib takes quadratic time over a dotted key, so one of 100 parts is refused unread.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:[ \t]*+{_KEY_PART}[ \t]*+\.){{100}}", re.MULTILINE)
+
 
 def source_name(path: str | Path) -> str:
     return "standard input" if str(path) == "-" else str(path)
@@ -78,6 +82,8 @@ def parse_json(text: str, name: str) -> Any:
 
 def parse_toml(text: str, name: str) -> dict[str, Any]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if _DEEP_KEY.search(text):
+        raise BadInput(f"{name} has a key that is nested too deeply. Check its dots.")
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

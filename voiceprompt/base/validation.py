@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import InitErrorDetails, PydanticCustomError
 
-from voiceprompt.base.errors import BadInput
+from voiceprompt.base.errors import MOST_PROBLEMS_SHOWN, BadInput
 
 Place = tuple[int | str, ...]
 Problem = tuple[Place, str]
@@ -94,7 +94,8 @@ class Table(BaseModel):
         found: list[Problem] = []
         for key, value in data.items():
             if plain_key(key) not in valid:
-                found.append(((str(key),), f"unknown key. {nearest(str(key), valid)}"))
+                hint = nearest(str(key), valid) if len(found) < MOST_PROBLEMS_SHOWN else ""
+                found.append(((str(key)[:80],), f"unknown key. {hint}"))
             elif plain_key(key) in known:
                 found.append(((str(key),), "is given twice. Keep one."))
             else:
