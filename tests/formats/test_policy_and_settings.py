@@ -1,0 +1,29 @@
+import shutil
+import tomllib
+from pathlib import Path
+
+from voiceprompt.base.settings import load_settings
+from voiceprompt.routing.loading import load_policy
+
+HERE = Path(__file__).parent
+
+
+def assert_kept(stored, opened):
+    if isinstance(stored, dict):
+        for key, value in stored.items():
+            assert_kept(value, opened[key])
+    elif isinstance(stored, list):
+        for each, counterpart in zip(stored, opened, strict=True):
+            assert_kept(each, counterpart)
+    else:
+        assert opened == stored
+
+
+def test_a_policy_of_version_1_opens_whole():
+    path = HERE / "policy-v1.toml"
+    assert_kept(tomllib.loads(path.read_text()), load_policy(path).model_dump(mode="json"))
+
+
+def test_settings_of_version_1_open_whole(home):
+    path = shutil.copy(HERE / "settings-v1.toml", home / "settings.toml")
+    assert_kept(tomllib.loads(Path(path).read_text()), load_settings().model_dump(mode="json"))
