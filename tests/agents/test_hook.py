@@ -1,0 +1,142 @@
+"""The hooks as an agent runs them: a process, with a real hub behind it."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.agents import only_open_form, open_forms, page, permission, running
+from tests.support.command import voiceprompt
+from tests.support.hub import hub_stopped, until  # noqa: F401
+from tests.support.room import room, wait_for  # noqa: F401
+from voiceprompt.hub import files
+from voiceprompt.voice import recognizers
+
+NPM_TEST = permission("Bash", command="npm test")
+REMOVAL = permission("Bash", command="npm test && git clean -fd")
+ALLOW = {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}
+QUESTIONS = [
+    {
+        "question": "Which database should we use?",
+        "header": "Database",
+        "options": [{"label": "Postgres", "description": "A server"}, {"label": "Redis"}],
+    },
+    {
+        "question": "Which checks should run?",
+        "multiSelect": True,
+        "options": [{"label": "Lint"}, {"label": "Types"}, {"label": "Coverage"}],
+    },
+]
+
+
+def hook(call, *replies, agent="claude-code", options=(), env=None):
+    """The decision, if there is one. It must come well before the hook's own deadline."""
+    said = [word for reply in replies for word in ("--say", reply)]
+    text = call if isinstance(call, str) else json.dumps(call)
+    done = voiceprompt("hook", agent, *said, *options, stdin=text, timeout=45, env=env)
+    assert done.returncode == 0
+    assert "Traceback" not in done.stderr and "hook failed" not in done.stderr
+    assert "http://" not in done.stderr, "the page's token must stay out of an agent's logs"
+    return json.loads(done.stdout)["hookSpecificOutput"] if done.stdout else None
+
+
+def test_yes_allows_once_and_no_denies_with_its_reason():
+    for agent in ("claude-code", "codex"):
+        assert hook(NPM_TEST, "yes", agent=agent) == ALLOW
+    assert hook(NPM_TEST, "no")["decision"] == {"behavior": "deny", "message": "The user said no."}
+    denial = hook(NPM_TEST, "no, use staging", agent="codex")["decision"]
+    assert denial == {"behavior": "deny", "message": "The user said no: use staging"}
+
+    before_use = NPM_TEST | {"hook_event_name": "PreToolUse"}
+    assert hook(before_use, "yes")["permissionDecision"] == "allow"
+    assert hook(before_use, "no")["permissionDecision"] == "deny"
+
+
+def test_anything_but_an_answer_leaves_it_to_the_agent_and_opens_no_browser(tmp_path):
+    browser = tmp_path / "browser"
+    browser.write_text(f"#!/bin/sh\ntouch {tmp_path}/opened\n")
+    browser.chmod(0o755)
+    for replies in ([""], ["cancel"], ["what a nice day"] * 3, ["yes, if the tests pass"]):
+        assert hook(NPM_TEST, *replies, env={"BROWSER": str(browser)}) is None
+    assert not (tmp_path / "opened").exists()
+    assert hook(NPM_TEST, "", options=["--timeout", "0.5"]) is None
+    assert not open_forms(page())
+
+
+def test_a_risky_command_takes_a_second_word():
+    assert hook(REMOVAL, "yes") is None
+    assert hook(REMOVAL, "yes", "yes") is None
+    assert hook(REMOVAL, "yes", "confirm") == ALLOW
+    too_long = permission("Bash", command="ls " + "folder " * 30)
+    assert hook(too_long, "yes", "confirm", options=["--timeout", "1"]) is None
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "",
+        "{",
+        "[]",
+        {"tool_name": "Bash"},
+        NPM_TEST | {"hook_event_name": "PostToolUse"},
+        permission("mcp__voiceprompt__PromptForUserInput", fields=[]),
+        permission("mcp__voiceprompt__WaitForUserInput", promptId="1"),
+        permission("AskUserQuestion", questions=QUESTIONS),
+        permission("AskUserQuestion", event="PreToolUse", questions=[7]),
+        permission("ExitPlanMode", plan="Do it"),
+    ],
+)
+def test_bad_input_and_calls_that_are_not_ours_ask_nothing(call):
+    assert hook(call, "yes") is None
+    assert files.read_address() is None
+
+
+def test_multiple_choice_questions_are_answered_in_the_tools_input():
+    call = permission("AskUserQuestion", event="PreToolUse", questions=QUESTIONS)
+    output = hook(call, "redis", "lint and coverage", "yes")
+    assert output["permissionDecision"] == "allow"
+    assert output["updatedInput"] == {
+        "questions": QUESTIONS,
+        "answers": {
+            "Which database should we use?": "Redis",
+            "Which checks should run?": "Lint, Coverage",
+        },
+    }
+    assert hook(call, "redis") is None
+
+
+@pytest.mark.parametrize("options", [["--say", "show me"], ["--policy", "screen-only"]])
+def test_on_the_screen_the_exact_command_is_shown_and_can_be_allowed(options):
+    with running("hook", "codex", "--no-browser", *options, stdin=REMOVAL) as process:
+        tab = page()
+        assert any(tab.url in line for line in process.stderr)
+        form = only_open_form(tab)
+        assert form["project"] == "shop"
+        assert "npm test && git clean -fd" in form["prompt"]["fields"][0]["description"]
+        tab.submit(form["id"], {"allow": {"type": "confirm", "value": True}})
+        assert json.loads(process.stdout.read())["hookSpecificOutput"] == ALLOW
+
+
+def test_the_microphone_closes_when_the_hook_is_killed(room):  # noqa: F811
+    recognizers.download("whisper")
+    room.hum()
+    with running("hook", "claude-code", stdin=NPM_TEST) as process:
+        room.wait_until_listening()
+        assert room.microphone_is_open()
+        process.kill()
+        wait_for(lambda: not room.microphone_is_open(), "the microphone to close")
+    until(lambda: not open_forms(page()))
+
+
+def test_a_hook_loads_nothing_heavy():
+    page()
+    script = (
+        "import sys; from voiceprompt.cli import main; main(['hook', 'codex', '--say', 'yes']); "
+        "print(*sys.modules, file=sys.stderr)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], input=json.dumps(NPM_TEST), capture_output=True, text=True
+    )
+    assert "allow" in done.stdout
+    assert {"pydantic", "mcp", "numpy", "asyncio", "tomlkit"}.isdisjoint(done.stderr.split())

@@ -1,0 +1,227 @@
+import codecs
+import json
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.agents import scratch_user
+from voiceprompt.agents.setup import entries
+from voiceprompt.agents.setup.jsonc import JsonDocument
+from voiceprompt.agents.setup.targets import TARGETS
+from voiceprompt.base.errors import Unavailable
+from voiceprompt.cli import main
+
+CLAUDE_SETTINGS = """{
+    // Mine.
+    "model": "opus",
+    "permissions": {"allow": ["Bash(ls)"], "deny": []},
+    "hooks": {
+        "PreToolUse": [
+            {"matcher": "Bash", "hooks": [{"type": "command", "command": "echo voiceprompt hook claude-code"}]} // keep
+        ]
+    }
+}
+"""  # noqa: E501
+CODEX_CONFIG = """# Mine.
+model = "gpt"   # keep
+
+[mcp_servers.other]
+command = "other"
+
+# About the profile.
+[profiles.fast]
+model = "mini"
+"""
+OPENCODE = """{
+\t"$schema": "https://opencode.ai/config.json", /* a, } */
+\t"mcp": {
+\t\t"other": {"type": "local", "command": ["other"],},
+\t},
+}
+"""
+SAVED = {
+    "claude-code": {".claude/settings.json": CLAUDE_SETTINGS, ".claude.json": '{"name":"Zoë"}'},
+    "codex": {".codex/config.toml": CODEX_CONFIG},
+    "opencode": {".config/opencode/opencode.jsonc": OPENCODE},
+    "copilot": {".copilot/mcp-config.json": '{\n  "mcpServers": {\n    "other": {}\n  }\n}'},
+}
+
+
+@pytest.fixture(autouse=True)
+def user(tmp_path, monkeypatch):
+    for name, value in scratch_user(tmp_path).items():
+        monkeypatch.setenv(name, value)
+    return tmp_path
+
+
+def save(user, name, text):
+    path = user / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def everything_in(user):
+    return {path: path.read_bytes() for path in user.rglob("*") if path.is_file()}
+
+
+def install(agent, *options):
+    return main(["install", agent, "--no-download", *options])
+
+
+@pytest.mark.parametrize("agent", TARGETS)
+@pytest.mark.parametrize(("bom", "newline"), [(b"", "\n"), (codecs.BOM_UTF8, "\r\n")])
+def test_install_backs_up_does_nothing_twice_and_uninstall_restores_every_byte(
+    user, capsys, agent, bom, newline
+):
+    for name, text in SAVED[agent].items():
+        save(user, name, bom + text.replace("\n", newline).encode())
+    before = everything_in(user)
+    assert install(agent, "--dry-run") == 0
+    assert "voiceprompt" in capsys.readouterr().out
+    assert everything_in(user) == before
+
+    assert install(agent) == 0
+    assert entries.program()[0] in capsys.readouterr().out
+    assert {path.read_bytes() for path in user.rglob("*.bak")} == set(before.values())
+    installed = everything_in(user)
+    assert install(agent) == 0
+    assert (everything_in(user), capsys.readouterr().out) == (installed, "")
+
+    assert main(["uninstall", agent]) == 0
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_a_fresh_claude_code_gets_a_server_and_hooks_that_run_from_a_bare_shell(user, home):
+    install("claude-code")
+    server = json.loads((user / ".claude.json").read_text())["mcpServers"]["voiceprompt"]
+    assert Path(server["command"]).is_absolute()
+    assert int(server["args"][-1]) * 1000 < min(server["timeout"], 120_000)
+    assert server["env"]["VOICEPROMPT_HOME"] == str(home)
+    settings = json.loads((user / ".claude/settings.json").read_text())
+    assert "mcp__voiceprompt__PromptForUserInput" in settings["permissions"]["allow"]
+    assert settings["hooks"]["PreToolUse"][0]["matcher"] == "AskUserQuestion"
+    command = settings["hooks"]["PermissionRequest"][0]["hooks"][0]["command"]
+    done = subprocess.run(command, shell=True, env={}, input="[]", capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")
+    assert "JSON object" in done.stderr
+
+
+def test_codex_waits_longer_than_we_do_and_passes_the_desktop_on(user):
+    install("codex")
+    server = tomllib.loads((user / ".codex/config.toml").read_text())["mcp_servers"]["voiceprompt"]
+    assert int(server["args"][-1]) < server["tool_timeout_sec"]
+    assert {"DISPLAY", "XDG_RUNTIME_DIR", "VOICEPROMPT_HOME"} <= set(server["env_vars"])
+
+
+@pytest.mark.parametrize(
+    "old",
+    [["/old/voiceprompt"], ["/o l'd/voiceprompt"], ["/o ld/python", "-P", "-m", "voiceprompt"]],
+)
+def test_a_moved_installation_is_repaired_and_the_users_options_stay(user, monkeypatch, old):
+    with monkeypatch.context() as patch:
+        patch.setattr(entries, "program", lambda: old)
+        install("codex")
+    config, hooks = user / ".codex/config.toml", user / ".codex/hooks.json"
+    config.write_text(config.read_text().replace('"serve",', '"serve", "--policy", "cautious",'))
+    hooks.write_text(hooks.read_text().replace("hook codex", "hook codex --timeout 5"))
+    install("codex")
+    assert "ld/" not in config.read_text() + hooks.read_text()
+    assert '"--policy", "cautious"' in config.read_text()
+    assert hooks.read_text().count("hook codex") == hooks.read_text().count("--timeout 5") == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'mcp_servers = { other = { command = "x" } }\n',
+        'mcp_servers.other.command = "x"\nmodel = "gpt"\n',
+        '[mcp_servers.other]\ncommand = "x"\n[tui]\na = 1\n[mcp_servers.more]\ncommand = "y"',
+        '[mcp_servers]\nother = { command = "x" }\n',
+        "# Nothing yet.",
+    ],
+)
+def test_toml_in_any_layout_keeps_its_meaning(user, text):
+    config = save(user, ".codex/config.toml", text)
+    assert install("codex") == 0
+    installed = tomllib.loads(config.read_text())
+    assert installed["mcp_servers"].pop("voiceprompt")["env"]["VOICEPROMPT_HOME"]
+    assert installed == {"mcp_servers": {}} | tomllib.loads(text)
+    assert main(["uninstall", "codex"]) == 0
+    assert tomllib.loads(config.read_text()) == tomllib.loads(text)
+
+
+def test_uninstall_keeps_what_was_written_below_our_table(user):
+    config = save(user, ".codex/config.toml", "a = 1\n")
+    install("codex")
+    config.write_text(config.read_text() + "\n# About it.\n[tui]\nb = 2\n")
+    main(["uninstall", "codex"])
+    assert config.read_text() == "a = 1\n\n# About it.\n[tui]\nb = 2\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ('{"a": ', "line 1"),
+        ("{,}", "line 1"),
+        ("[]", "the top level should be an object"),
+        ('{"hooks": {"PreToolUse": 7}}', "hooks.PreToolUse should be a list"),
+        (b'{"a": "\xe9"}', "UTF-8"),
+    ],
+)
+def test_a_file_that_is_not_understood_stops_every_change(user, capsys, text, named):
+    save(user, ".claude/settings.json", text)
+    before = everything_in(user)
+    assert install("claude-code") == 2
+    assert named in capsys.readouterr().err
+    assert everything_in(user) == before
+
+
+def test_a_linked_file_stays_a_link_and_keeps_its_mode(user):
+    real = save(user, "dotfiles/claude.json", "{}")
+    real.chmod(0o640)
+    (user / ".claude.json").symlink_to(real)
+    install("claude-code")
+    assert (user / ".claude.json").is_symlink() and "voiceprompt" in real.read_text()
+    assert real.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_file_that_the_agent_wrote_meanwhile_is_not_overwritten(user):
+    (file,) = TARGETS["copilot"]().changes(install=True)
+    path = save(user, ".copilot/mcp-config.json", '{"new": 1}')
+    with pytest.raises(Unavailable, match="changed meanwhile"):
+        file.save()
+    assert path.read_text() == '{"new": 1}'
+
+
+def test_a_model_that_cannot_be_had_does_not_undo_the_install(user, home, capsys):
+    (home / "settings.toml").write_text(f"recognizer = 'whisper:{user / 'nowhere'}'")
+    assert main(["install", "opencode"]) == 0
+    assert "models download" in capsys.readouterr().err
+    assert "voiceprompt" in (user / ".config/opencode/opencode.json").read_text()
+
+
+GAPS = st.sampled_from(["", " ", "\n  ", ' // c, "}\n', " /* c ] */ ", "\n// c\n"])
+
+
+@given(st.data(), st.integers(0, 3), st.booleans())
+def test_a_json_edit_changes_one_member_and_no_comment(data, count, trailing_comma):
+    def gap():
+        return data.draw(GAPS)
+
+    members = [f'{gap()}"k{n}": ["//", {n}]{gap()}' for n in range(count)]
+    text = "{" + ",".join(members) + "," * (trailing_comma and count > 0) + gap() + "}"
+    document, expected = JsonDocument(text, "it"), {f"k{n}": ["//", n] for n in range(count)}
+    if data.draw(st.booleans()) or not count:
+        document.set(("new",), {"a": [1]})
+        expected["new"] = {"a": [1]}
+        assert document.data == expected
+    gone = data.draw(st.sampled_from(list(expected)))
+    document.remove((gone,))
+    del expected[gone]
+    assert document.data == expected
+    assert document.text.count(" c") == text.count(" c")
