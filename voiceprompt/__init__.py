@@ -21,12 +21,19 @@ if TYPE_CHECKING:
     from voiceprompt.dialogue import events as events
     from voiceprompt.dialogue.machine import Dialogue as Dialogue
     from voiceprompt.dialogue.question import Heard as Heard
+    from voiceprompt.integrations.page import Page as Page
+    from voiceprompt.integrations.relay import Relay as Relay
+    from voiceprompt.integrations.values import parse_answer as parse_answer
+    from voiceprompt.prompt import tool as tool
     from voiceprompt.prompt.answers import Response as Response
     from voiceprompt.prompt.request import Prompt as Prompt
     from voiceprompt.prompt.request import parse_prompt as parse_prompt
     from voiceprompt.routing.loading import load_policy as load_policy
     from voiceprompt.screen.protocol import Screen as Screen
+    from voiceprompt.voice.frames import AudioVoice as AudioVoice
+    from voiceprompt.voice.frames import load_recognizer as load_recognizer
     from voiceprompt.voice.protocol import Voice as Voice
+    from voiceprompt.voice.transcripts import TranscriptVoice as TranscriptVoice
 
 _EXPORTS = {
     "ask": "api",
@@ -48,6 +55,13 @@ _EXPORTS = {
     "load_policy": "routing.loading",
     "Screen": "screen.protocol",
     "Voice": "voice.protocol",
+    "AudioVoice": "voice.frames",
+    "Page": "integrations.page",
+    "Relay": "integrations.relay",
+    "TranscriptVoice": "voice.transcripts",
+    "parse_answer": "integrations.values",
+    "load_recognizer": "voice.frames",
+    "tool": "prompt.tool",
 }
 
 if not TYPE_CHECKING:  # type checkers go by the imports above, and so still catch a misspelling

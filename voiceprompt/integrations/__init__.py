@@ -1,0 +1,1 @@
+"""What a host that has its own voice plugs in. `pipecat` and `livekit` each need their extra."""

@@ -1,0 +1,85 @@
+"""Speaking through a host's own voice, and knowing that voice when it comes back."""
+
+import asyncio
+import re
+from collections import deque
+from collections.abc import Awaitable, Callable
+
+from rapidfuzz import fuzz
+
+from voiceprompt.base.errors import Unavailable
+from voiceprompt.dialogue.languages import language_of
+from voiceprompt.dialogue.question import Question, Stage, Turn
+from voiceprompt.language.speech import heard_words, spoken
+
+# Says the text and returns when the sound has ended, with False if it was cut short.
+Speak = Callable[[str], Awaitable[object]]
+
+_SENTENCE_END = re.compile(r"(?<=[.?!。？！])\s+")
+_ALIKE_PERCENT = 85  # an echo is seldom transcribed letter for letter
+_MOST_OF_A_SENTENCE = 0.75
+_ECHOES_KEPT = 3
+_SLOWEST_START_SECONDS = 20
+_SLOWEST_CHARS_A_SECOND = 4
+
+
+class HostSpeech:
+    def __init__(self, speak: Speak) -> None:
+        self._speak = speak
+        self._latest: deque[str] = deque(maxlen=_ECHOES_KEPT)
+
+    def lately(self, turn: Turn) -> str:
+        """What may come back through the microphone in this turn."""
+        # Someone who dictates may well repeat a sentence of the draft that was just read out.
+        return turn.text if turn.question.stage is Stage.DICTATING else " ".join(self._latest)
+
+    async def say(self, text: str) -> bool:
+        """True if all of it was played."""
+        if not text:
+            return True
+        self._latest.append(text)
+        try:
+            async with asyncio.timeout(
+                _SLOWEST_START_SECONDS + len(text) / _SLOWEST_CHARS_A_SECOND
+            ):
+                return await self._speak(text) is not False
+        except TimeoutError:
+            raise Unavailable("The host's voice did not finish speaking.") from None
+
+
+def is_part_of(transcript: str, said: str, question: Question) -> bool:
+    """Whether we said these words. That alone is no echo, since replies quote their question."""
+    heard, ours = _plain(transcript, question), _plain(said, question)
+    if len(heard) > len(ours):
+        return fuzz.ratio(heard, ours) >= _ALIKE_PERCENT
+    return bool(heard.strip()) and fuzz.partial_ratio(heard, ours) >= _ALIKE_PERCENT
+
+
+def is_echo(transcript: str, said: str, question: Question) -> bool:
+    """Whether this is most of a sentence of ours, or more, whenever it came.
+
+    It must be word for word: one word more, such as "don't", makes it the person's.
+    """
+    heard = _plain(transcript, question)
+    if len(heard.split()) < 2 or heard not in _plain(said, question) or heard in _names(question):
+        return False
+    sentences = [_plain(sentence, question) for sentence in _SENTENCE_END.split(said)]
+    return any(
+        (sentence.strip() and sentence in heard)
+        or (heard in sentence and len(heard) >= _MOST_OF_A_SENTENCE * len(sentence))
+        for sentence in sentences
+    )
+
+
+def _names(question: Question) -> set[str]:
+    """The replies that a question spells out."""
+    field, language = question.field, language_of(question.policy)
+    labels = [choice.label for choice in field.choices]
+    if field.type == "confirm":
+        labels += [field.confirm_label, field.deny_label]
+    return {_plain(spoken(label, language), question) for label in labels}
+
+
+def _plain(text: str, question: Question) -> str:
+    # The outer spaces keep "no" from being found in "notes".
+    return f" {' '.join(heard_words(text, language_of(question.policy)))} "
