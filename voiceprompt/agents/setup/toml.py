@@ -1,47 +1,120 @@
-"""Edits TOML, and keeps its comments and layout."""
+"""Edits TOML, and keeps its comments and layout.
 
-from typing import Any
+tomlkit can move a user's key into a table that it adds, and drops the comment below one that it
+removes. So whole tables are added and removed as text, and every edit's meaning is checked.
+"""
+
+import copy
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from voiceprompt.agents.setup.jsonc import Keys
+from voiceprompt.base.errors import BadInput
 from voiceprompt.base.textfile import parse_toml
+
+_MAY_END_A_VALUE = re.compile(r"""[\]}]|"{3}|'{3}""")
+
+
+class _Statement(NamedTuple):
+    text: str
+    keys: Keys  # none for a comment or a blank line
 
 
 class TomlDocument:
     def __init__(self, text: str, name: str) -> None:
         self._name = name
-        self._load(text)
+        self.text = text
+        self.data: Any = parse_toml(text, name)
 
     def set(self, keys: Keys, value: Any) -> None:
-        document = tomlkit.parse(self.text)
-        parent = _at(document, keys[:-1])
-        if isinstance(value, dict) and isinstance(parent, InlineTable):
-            value = _inline(value)
-        parent[keys[-1]] = value
-        self._load(document.as_string())
+        expected = copy.deepcopy(self.data)
+        _at(expected, keys[:-1])[keys[-1]] = value
+        self._take_first(self._with(keys, value), expected, keys)
 
     def remove(self, keys: Keys) -> None:
-        document = tomlkit.parse(self.text)
-        parent = _at(document, keys[:-1])
-        # A comment above the next table is parsed as the end of this one.
-        lines = parent[keys[-1]].as_string().splitlines(keepends=True)
-        last = max((n for n, line in enumerate(lines) if line.strip()[:1] not in "#"), default=0)
-        after = "".join(lines[last + 1 :]).lstrip("\n")
-        del parent[keys[-1]]
-        text = document.as_string()
-        if after:
-            at = _start_of_removal(self.text, text)
-            text = text[:at] + after + text[at:]
-        self._load(text if self.text.endswith("\n\n") else text.rstrip("\n") + "\n" * bool(text))
+        expected = copy.deepcopy(self.data)
+        del _at(expected, keys[:-1])[keys[-1]]
+        self._take_first(self._without(keys), expected, keys)
 
     def has_comments(self, keys: Keys) -> bool:
-        return "#" in _at(tomlkit.parse(self.text), keys).as_string()
+        return any("#" in s.text for s in _statements(self.text) if s.keys[: len(keys)] == keys)
 
-    def _load(self, text: str) -> None:
-        self.data: Any = parse_toml(text, self._name)
-        self.text = text
+    def _with(self, keys: Keys, value: Any) -> Iterator[str]:
+        if isinstance(value, dict):
+            table = value
+            for key in reversed(keys):
+                table = {key: table}
+            gap = "\n" if self.text.endswith("\n") else "\n\n" * bool(self.text)
+            yield self.text + gap + tomlkit.dumps(table)
+        document = tomlkit.parse(self.text)
+        _at(document, keys[:-1])[keys[-1]] = _inline(value)
+        yield document.as_string()
+
+    def _without(self, keys: Keys) -> Iterator[str]:
+        kept: list[str] = []
+        for statement in _statements(self.text):
+            if statement.keys[: len(keys)] != keys:
+                kept.append(statement.text)
+            elif kept[-1:] == ["\n"]:
+                kept.pop()  # the gap that came with it
+        yield "".join(kept)
+        document = tomlkit.parse(self.text)
+        del _at(document, keys[:-1])[keys[-1]]
+        yield document.as_string()
+
+    def _take_first(self, texts: Iterator[str], expected: Any, keys: Keys) -> None:
+        with suppress(TOMLKitError, ValueError):
+            for text in texts:
+                with suppress(tomllib.TOMLDecodeError):
+                    data = tomllib.loads(text)
+                    if _meaning(data) == _meaning(expected):
+                        self.text, self.data = text, data
+                        return
+        raise BadInput(
+            f"{'.'.join(map(str, keys))} can't be changed safely as {self._name} is laid out. "
+            f"Give each entry of {keys[0]} a [table] of its own, and run this again."
+        )
+
+
+def _statements(text: str) -> Iterator[_Statement]:
+    """A statement is the fewest lines that parse on their own."""
+    table: Keys = ()
+    lines = ""
+    for line in re.findall(r".*\n|.+", text):
+        is_first, lines = not lines, lines + line
+        if not (is_first or _MAY_END_A_VALUE.search(line)):
+            continue
+        try:
+            keys = _leading_keys(tomllib.loads(lines))
+        except tomllib.TOMLDecodeError:
+            continue
+        if lines.lstrip().startswith("["):
+            table = keys
+        elif keys:
+            keys = table + keys
+        yield _Statement(lines, keys)
+        lines = ""
+
+
+def _leading_keys(value: Any) -> Keys:
+    if not (isinstance(value, dict) and len(value) == 1):
+        return ()
+    ((key, inner),) = value.items()
+    return (key, *_leading_keys(inner))
+
+
+def _meaning(value: Any) -> Any:
+    """An empty table counts as none, since it goes with the last header that implied it."""
+    if not isinstance(value, dict):
+        return repr(value)  # so that nan equals itself
+    return {key: meaning for key, each in value.items() if (meaning := _meaning(each))}
 
 
 def _at(node: Any, keys: Keys) -> Any:
@@ -50,16 +123,9 @@ def _at(node: Any, keys: Keys) -> Any:
     return node
 
 
-def _inline(values: dict[str, Any]) -> InlineTable:
-    table = tomlkit.inline_table()
-    table.update({k: _inline(v) if isinstance(v, dict) else v for k, v in values.items()})
+def _inline(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    table: InlineTable = tomlkit.inline_table()
+    table.update({key: _inline(each) for key, each in value.items()})
     return table
-
-
-def _start_of_removal(before: str, after: str) -> int:
-    at = 0
-    for old, new in zip(before.splitlines(True), after.splitlines(True), strict=False):
-        if old != new:
-            break
-        at += len(old)
-    return at
