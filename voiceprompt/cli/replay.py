@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import sys
 import textwrap
 import time
@@ -15,6 +14,7 @@ from voiceprompt.cli import options
 from voiceprompt.cli.output import Exit, print_text, tell
 from voiceprompt.replay import SUFFIX, text_report
 from voiceprompt.replay.finding import expand, misnamed_scenarios
+from voiceprompt.replay.keywords import keyword_test
 from voiceprompt.replay.runner import Options, Result, run_files, unreached_rules
 
 # The first that any scenario has gives the exit status.
@@ -73,6 +73,7 @@ def _jobs(text: str) -> int:
 
 
 def _select(targets: list[str], words: str | None) -> list[Path]:
+    is_wanted = keyword_test(words or "")
     found: dict[str, Path] = {}
     for target in targets:
         for path in misnamed_scenarios(target):
@@ -80,18 +81,10 @@ def _select(targets: list[str], words: str | None) -> list[Path]:
         # A target that gives nothing is reported in its turn, like any file that is missing.
         for path in expand(target, SUFFIX) or [Path(target)]:
             found.setdefault(os.path.realpath(path), path)
-    paths = [path for path in found.values() if words is None or _matches(words, str(path))]
+    paths = [path for path in found.values() if is_wanted(path.as_posix())]
     if not paths:
         raise BadInput(f"-k {words!r} matches none of the {len(found):,} paths. Loosen it.")
     return paths
-
-
-def _matches(words: str, name: str) -> bool:
-    def holds(term: str) -> bool:
-        return not holds(term[4:].strip()) if term.startswith("not ") else term in name.lower()
-
-    alternatives = re.split(r"\s+or\s+", words.strip().lower())
-    return any(all(map(holds, re.split(r"\s+and\s+", each))) for each in alternatives)
 
 
 def _progress(text: str) -> None:

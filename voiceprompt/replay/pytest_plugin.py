@@ -42,7 +42,7 @@ class ScenarioItem(pytest.Item):
     """The file is read when it runs, so that a bad one fails alone and not the collection."""
 
     def runtest(self) -> None:
-        _require_passed(_runner(self.config).run_file(self.path))
+        _require_passed(_outcome(self.config, lambda runner: runner.run_file(self.path)))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.path.name
@@ -62,12 +62,15 @@ def voice_scenario(request: pytest.FixtureRequest) -> Callable[..., "Conversatio
         for key, value in data.items():
             if isinstance(value, Prompt | Policy):
                 data[key] = value.model_dump(mode="json", exclude_none=True)
-        runner = _runner(request.config)
-        # The test's own assertions may be all that it expects.
-        scenario = runner.loader.build(
-            data, name=request.node.name, folder=request.path.parent, must_expect=False
-        )
-        result = runner.run(scenario)
+
+        def run(runner: "Runner") -> "Result":
+            # The test's own assertions may be all that it expects.
+            name, folder = request.node.name, request.path.parent
+            return runner.run(
+                runner.loader.build(data, name=name, folder=folder, must_expect=False)
+            )
+
+        result = _outcome(request.config, run)
         _require_passed(result)
         assert result.conversation is not None
         request.node.add_report_section("call", "conversation", _describe(result))
@@ -76,11 +79,15 @@ def voice_scenario(request: pytest.FixtureRequest) -> Callable[..., "Conversatio
     return play
 
 
-def _runner(config: pytest.Config) -> "Runner":
-    from voiceprompt.replay.runner import Options, Runner
+def _outcome(config: pytest.Config, run: Callable[["Runner"], "Result"]) -> "Result":
+    from voiceprompt.base.errors import VoicepromptError
+    from voiceprompt.replay.runner import Options, Result, Runner
 
     chosen = config.getoption
-    return Runner(Options(chosen("voiceprompt_policy"), chosen("voiceprompt_recognizer")))
+    try:
+        return run(Runner(Options(chosen("voiceprompt_policy"), chosen("voiceprompt_recognizer"))))
+    except VoicepromptError as error:
+        return Result("", "invalid", [str(error)])
 
 
 def _require_passed(result: "Result") -> None:

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from voiceprompt.voice.audio import Audio
     from voiceprompt.voice.recognizers import Recognizer
 
+_MISSES = {Outcome.UNCLEAR, Outcome.SILENCE}
+_SAME_QUESTION_FOLLOWS = _MISSES | {Outcome.REPEAT, Outcome.HELP, Outcome.WAIT}
+
 
 @dataclass(frozen=True)
 class Variation:
@@ -65,20 +68,23 @@ def _conditions() -> Iterator[tuple[str, str, Callable[["Audio", int], "Audio"]]
 
 
 def _first_difference(clean: Conversation, varied: Conversation) -> tuple[str | None, bool]:
-    """Only the first counts: after it, the clips no longer meet the questions they were for."""
+    """Stops where the two part ways: from there on, clips meet questions they were not for."""
+    first = None
     for before, after in zip(clean.exchanges, varied.exchanges, strict=False):
         was, now = before.meant, after.meant
         if was is None or now is None or (was.outcome, was.answer) == (now.outcome, now.answer):
             continue
-        misses = (Outcome.UNCLEAR, Outcome.SILENCE)
-        if was.outcome in misses and now.outcome in misses:
-            continue  # either way the question is asked again
         how = f"{_reading(now.outcome, now.answer)} in place of {_reading(was.outcome, was.answer)}"
         heard = f" (heard {shown(now.heard)}, {now.confidence:.2f})" if now.heard else ""
-        wrong = now.outcome is Outcome.ANSWER and now.answer != was.answer
         place = after.title if after.number else f"at {after.at_seconds:.1f} s"
-        return f"{place}: {how}{heard}", wrong
-    return None, False
+        difference, both = f"{place}: {how}{heard}", {was.outcome, now.outcome}
+        if now.outcome is Outcome.ANSWER and now.answer != was.answer:
+            return difference, True
+        if not both <= _MISSES:
+            first = first or difference
+        if not both <= _SAME_QUESTION_FOLLOWS:
+            break
+    return first, False
 
 
 def _reading(outcome: Outcome, answer: Answer | None) -> str:

@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+from tests.support.command import voiceprompt
+from tests.support.hub import hub_stopped  # noqa: F401
+from tests.support.samples import FIXTURES, prompt_file
+from tests.support.scenarios import cli  # noqa: F401
+from voiceprompt.routing.loading import load_policy
+
+LAUNCH = prompt_file("launch")
+
+
+def test_diff_prints_only_the_fields_that_change_channel(cli):
+    done = cli("policy", "diff", "default", "screen-only", LAUNCH)
+    assert done.status == 0
+    rows = [line.removeprefix(str(LAUNCH)).split()[:4] for line in done.out.splitlines()[1:]]
+    assert rows == [[name, "voice", "->", "screen"] for name in ("target", "publish")]
+    assert "2 of 4" in done.err
+
+
+def test_diff_can_fail_a_build(cli):
+    same = cli("policy", "diff", "default", "default", FIXTURES / "prompts", "--exit-code")
+    assert (same.status, same.out) == (0, "")
+    assert cli("policy", "diff", "default", "screen-only", LAUNCH, "--exit-code").status == 1
+
+
+def test_diff_goes_on_past_a_bad_prompt(cli, tmp_path):
+    (tmp_path / "bad.json").write_text("{}")
+    done = cli("policy", "diff", "screen-only", "default", "*.json", LAUNCH, "--json")
+    assert done.status == 2
+    assert "bad.json" in done.err
+    first = json.loads(done.out)["changes"][0]
+    assert (first["prompt"], first["field"]) == (str(LAUNCH), "target")
+    assert (first["before"]["channel"], first["after"]["channel"]) == ("screen", "voice")
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["default", "cautious"], "Give prompt files, or --history"),
+        (["default", "cautious", "."], "holds no prompt"),
+        (["default", "cautious", "--history"], "The history is empty"),
+        (["default", "cautous", LAUNCH], "Did you mean 'cautious'?"),
+    ],
+)
+def test_diff_with_nothing_to_compare_is_bad_input(cli, args, message):
+    done = cli("policy", "diff", *args)
+    assert (done.status, done.out) == (2, "")
+    assert message in done.err
+
+
+def test_diff_uses_what_was_really_asked(cli):
+    assert voiceprompt("confirm", "Water the plants?", "--say", "yes").returncode == 0
+    done = cli("policy", "diff", "default", "screen-only", "--history")
+    assert done.status == 0
+    assert "history: Water the plants?" in done.out
+    assert "voice -> screen" in done.out
+
+
+def test_check_reports_on_each_policy(cli, tmp_path):
+    rules = '[{ name = "all", channel = "voice" }, { name = "late", channel = "screen" }]'
+    (tmp_path / "dead.toml").write_text(f"version = 1\nrules = {rules}")
+    (tmp_path / "typo.toml").write_text("version = 1\nconfidense.yes = 0.5")
+    assert cli("policy", "check").status == 0
+    assert cli("policy", "check", "dead.toml").status == 1
+    done = cli("policy", "check", "typo.toml", "dead.toml", "cautious")
+    assert done.status == 2
+    assert "Did you mean 'confidence'?" in done.err
+    assert "the rule 'late' can never take effect" in done.out
+    assert "cautious: no problems found" in done.out
+
+
+def test_what_show_prints_is_the_same_policy_and_can_be_given_a_name(cli, home):
+    (home / "policies").mkdir()
+    (home / "policies" / "mine.toml").write_text(cli("policy", "show", "cautious").out)
+    assert load_policy("mine") == load_policy("cautious").model_copy(update={"name": "mine"})
+    names = [line.split()[0] for line in cli("policy", "list").out.splitlines()]
+    assert {"default", "cautious", "mine"} <= set(names)

@@ -1,0 +1,117 @@
+"""Every expectation can hold and can fail, and nothing in a scenario is passed over."""
+
+import numpy as np
+import pytest
+
+from tests.support.models import whisper  # noqa: F401
+from tests.support.scenarios import clip, run_scenario, write_scenario
+from voiceprompt.replay.format import Expectation, TurnExpectation
+from voiceprompt.replay.judging import judge
+from voiceprompt.replay.playing import play
+from voiceprompt.replay.scenario import Loader
+from voiceprompt.replay.text_report import describe
+from voiceprompt.voice.audio import RATE, Audio, read_clip, write_clip
+
+# For a yes to "Apply the patch?": a value that holds, and one that doesn't.
+OVERALL = {
+    "routes": ('{ go = "voice" }', '{ go = "screen" }'),
+    "rules": ('{ go = "short-question" }', '{ go = "long-list" }'),
+    "said": ('"APPLY, the patch"', '["patch", "walrus"]'),
+    "not_said": ('"walrus"', '"the patch"'),
+    "outcomes": ('["answer"]', "[]"),
+    "screen_shown": ("false", "true"),
+    "status": ('"answered"', '"cancelled"'),
+    "answers": ("{ go = true }", "{ go = false }"),
+    "channels": ('{ go = "voice" }', '{ go = "screen" }'),
+    "responded_by": ('"voice"', '"mixed"'),
+}
+# For the first turn of the launch prompt.
+IN_A_TURN = {
+    "field": ('say = "canary"', '"target"', '"publish"'),
+    "asked": ('say = "canary"', '"where should it go"', '"walrus"'),
+    "heard": ('say = "Canary!"', '"canary"', '"can"'),
+    "outcome": ('say = "canary"', '["check", "answer"]', '"unclear"'),
+    "answer": ('say = "canary"', '"canary"', '"staging"'),
+    "refused": ('touch = "notes"', "false", "true"),
+}
+
+
+def test_the_tables_above_are_complete():
+    assert set(OVERALL) == set(Expectation.model_fields)
+    assert set(IN_A_TURN) == set(TurnExpectation.model_fields)
+
+
+@pytest.mark.parametrize("key", OVERALL)
+def test_an_expectation_holds_or_fails(tmp_path, key):
+    right, wrong = (
+        run_scenario(write_scenario(tmp_path, f'turns = ["yes"]\nexpect.{key} = {value}'))
+        for value in OVERALL[key]
+    )
+    assert (right.verdict, wrong.verdict) == ("passed", "failed")
+    assert wrong.problems[0].startswith(f"expect.{key}")
+
+
+@pytest.mark.parametrize("key", IN_A_TURN)
+def test_a_turns_expectation_holds_or_fails(tmp_path, key):
+    act, *values = IN_A_TURN[key]
+    right, wrong = (
+        run_scenario(write_scenario(tmp_path, body, prompt="launch"))
+        for body in (f"[[turns]]\n{act}\nexpect.{key} = {value}" for value in values)
+    )
+    assert (right.verdict, wrong.verdict) == ("passed", "failed")
+    assert wrong.problems[0].startswith(f"turn 1: {key}: ")
+
+
+@pytest.mark.parametrize(
+    ("body", "failure"),
+    [
+        ('turns = ["yes", "no", "no"]\nexpect.answers.go = true', "turn 2 to 3: left unused"),
+        ('turns = ["yes", { cancel = true }]\nexpect.answers.go = true', "turn 2: the screen ref"),
+        ('policy = "screen-only"\nturns = ["yes"]\nexpect.status = "pending"', "turn 1: left un"),
+        ("expect.answers.go = false", "expected false, but the prompt ended pending"),
+        ('policy = "screen-only"\nhas_screen = false\nexpect.not_said = "x"', "was refused"),
+        ('policy.timeouts.prompt_seconds = 0.1\nturns = ["yes"]\nexpect.said = "patch"', "ran out"),
+    ],
+)
+def test_nothing_passes_by_not_happening(tmp_path, body, failure):
+    result = run_scenario(write_scenario(tmp_path, body))
+    assert result.verdict == "failed"
+    assert failure in result.problems[0]
+
+
+def test_a_changed_threshold_fails_readably(tmp_path):
+    body = '[[turns]]\nsay = "yes"\nconfidence = 0.9\nexpect.outcome = "answer"'
+    lax, strict = (
+        run_scenario(write_scenario(tmp_path, f"policy.confidence.yes = {needed}\n{body}"))
+        for needed in (0.8, 0.95)
+    )
+    assert lax.verdict == "passed"
+    shown = " ".join(describe(strict).split())
+    assert "yes 0.95" in shown
+    assert "said Apply the patch?" in shown
+    assert 'heard "yes", 0.9 sure understood check true expected outcome = "answer" <--' in shown
+
+
+def test_waiting_takes_virtual_time_only(tmp_path):
+    """An hour of real waiting would run into the test's time limit."""
+    body = """
+        policy.timeouts = { touched_seconds = 3600, prompt_seconds = 7200 }
+        turns = [{ touch = "go" }, "yes"]
+        expect.answers.go = true
+    """
+    result = run_scenario(write_scenario(tmp_path, body))
+    assert result.verdict == "passed"
+    assert 3600 < result.conversation.seconds < 3630
+
+
+def test_a_recording_answers_in_turn_and_what_is_left_of_it_fails(tmp_path, whisper):
+    pause = np.zeros(3 * RATE, np.float32)
+    parts = [read_clip(clip("no")).samples, pause, read_clip(clip("yes")).samples]
+    write_clip(tmp_path / "all.wav", Audio(np.concatenate(parts), RATE).at(44_100))
+    path = write_scenario(tmp_path, 'recording = "all.wav"\nexpect.answers.go = false')
+    scenario = Loader().read(path)
+    conversation = play(scenario, whisper)
+    (failure,) = judge(scenario, conversation)
+    assert failure.startswith("recording: the speech from ")
+    began = (len(parts[0]) + len(pause)) / RATE
+    assert began <= conversation.unheard_speech_seconds < began + 0.5

@@ -1,0 +1,93 @@
+"""A scenario that could not test what it says is refused, with its file, its place and the fix."""
+
+import json
+import shutil
+import tomllib
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from tests.support.samples import prompt_file
+from tests.support.scenarios import SAYS_YES, run_scenario, write_scenario
+from voiceprompt.replay.writing import toml_text
+
+PENDING = '\nexpect.status = "pending"'
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ('turns = ["yes"]', "It expects nothing"),
+        ('turns = ["yes"]\n[expect]', "It expects nothing"),
+        ("expect.answers = {}", "expect.answers: is empty"),
+        ('expect.said = "?!"', "has no word in it"),
+        ("expect.answer.go = true", "expect.answer: unknown key. Did you mean 'answers'?"),
+        ("expect.answers.og = true", "expect.answers.og: "),
+        ('expect.answers.go = "yes"', "true or false, without quotes"),
+        ('expect.routes.go = "speech"', "expect.routes.go: should be 'voice' or 'screen'"),
+        ("expect.answers.go = true" + PENDING, "a pending prompt has none"),
+        ('turns = ["a", { sya = "b" }]' + PENDING, "turn 2: sya: unknown key. Did you mean 'say'?"),
+        ('turns = [{ say = "a", cancel = true }]' + PENDING, "turn 1: has say and cancel"),
+        ('turns = ["yes.wav"]' + PENDING, 'write audio = "yes.wav"'),
+        ("turns = [{}]" + PENDING, "turn 1: does nothing"),
+        ("turns = [{ silence = true, confidence = 0.5 }]" + PENDING, "confidence goes with"),
+        ('turns = [{ say = "a", confidence = 80 }]' + PENDING, "turn 1: confidence: should be"),
+        ('turns = [{ cancel = true, expect.heard = "a" }]', "expect.heard can't be tested"),
+        ('turns = [{ audio = "gone.flac" }]' + PENDING, "turn 1: audio: "),
+        ('turns = [{ audio = "one.scenario.toml" }]' + PENDING, "is not audio"),
+        ("has_screen = false\nturns = [{ cancel = true }]" + PENDING, "cancel needs a screen"),
+        ('policy = "cautous"' + PENDING, "Did you mean 'cautious'?"),
+        ("policy.confidence.yes = 2" + PENDING, "confidence.yes"),
+        ("turns = [", "is not valid TOML"),
+        (f"turns = {json.dumps(['a'] * 1001)}" + PENDING, "at most 1000"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_a_bad_scenario_is_not_played(tmp_path, body, message):
+    result = run_scenario(path := write_scenario(tmp_path, body))
+    assert (result.verdict, result.conversation) == ("invalid", None)
+    assert str(path) in result.problems[0]
+    assert message in result.problems[0]
+
+
+def test_every_problem_is_listed_at_once(tmp_path):
+    body = 'policy = "nope"\nturns = [{ touch = "where" }]\nexpect.answers.base = "mian"'
+    (problem,) = run_scenario(write_scenario(tmp_path, body, prompt="menu")).problems
+    for part in ("policy: No policy is named", "turn 1: touch: ", "Did you mean 'main'?"):
+        assert part in problem
+
+
+@pytest.mark.parametrize(
+    ("first_line", "fix"), [("", "Begin the file with `version = 1`"), ("version = 2", "Upgrade")]
+)
+def test_the_version_is_required_and_known(tmp_path, first_line, fix):
+    path = write_scenario(tmp_path, SAYS_YES)
+    path.write_text(path.read_text().replace("version = 1", first_line))
+    assert fix in run_scenario(path).problems[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_runs_from_any_folder(tmp_path, monkeypatch, encoding):
+    (tmp_path / "my prompts").mkdir()
+    shutil.copy(prompt_file("confirm"), tmp_path / "my prompts" / "ask.json")
+    text = f"Version = 1\nPrompt = 'my prompts\\ask.json'\n{SAYS_YES}\nexpect.status = 'Answered'"
+    (path := tmp_path / "a.scenario.toml").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    monkeypatch.chdir(tmp_path.parent)
+    assert run_scenario(path).verdict == "passed"
+
+
+def test_the_users_choice_of_policy_does_not_change_a_result(tmp_path, home):
+    (home / "settings.toml").write_text('version = 1\npolicy = "screen-only"')
+    assert run_scenario(write_scenario(tmp_path, SAYS_YES)).verdict == "passed"
+
+
+@given(key=st.text(), text=st.text())
+@example(key="a.b", text='\x1b[0m \x7f "\\e" \r\n')
+@example(key="\x1b", text="\\\x1b")
+def test_any_text_survives_being_saved(key, text):
+    data = {
+        "turns": [{"submit": {key: text}}, {"submit": {}}],
+        "expect": {"answers": {key: [text]}},
+    }
+    assert tomllib.loads(toml_text(data)) == data

@@ -1,0 +1,50 @@
+"""Writes scenario files, and runs the command line in this process, which is quicker."""
+
+from dataclasses import dataclass
+
+import pytest
+
+from tests.support.samples import FIXTURES, prompt_file
+from voiceprompt.cli import main
+from voiceprompt.replay.runner import Options, Runner
+
+SAYS_YES = 'turns = ["yes"]\nexpect.answers.go = true'
+EXPECTS_THE_OPPOSITE = 'turns = ["no"]\nexpect.answers.go = true'
+
+
+def clip(name):
+    return (FIXTURES / "audio" / f"{name}.flac").as_posix()
+
+
+def write_scenario(folder, body, *, name="one", prompt="confirm"):
+    path = folder / f"{name}.scenario.toml"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    head = f"version = 1\nprompt = '{prompt_file(prompt).as_posix()}'\n"
+    path.write_text(f"{head}{body}\n", encoding="utf-8")
+    return path
+
+
+def run_scenario(path, **options):
+    return Runner(Options(**options)).run_file(path)
+
+
+@dataclass
+class Finished:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """`cli("replay", ".")` runs a command in `tmp_path`."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*args):
+        try:
+            status = main(list(map(str, args)))
+        except SystemExit as usage_error:
+            status = usage_error.code
+        return Finished(status, *capsys.readouterr())
+
+    return run
