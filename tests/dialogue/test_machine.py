@@ -305,3 +305,10 @@ def test_a_saved_dialogue_goes_on_in_mid_turn():
 def test_a_damaged_save_is_bad_input(text):
     with pytest.raises(BadInput):
         Dialogue.from_json(text)
+
+
+def test_starting_again_says_the_opening_again():
+    talk = Conversation({"title": "Schema change", **confirm()})
+    talk.do(events.VoiceOff("Muted."))
+    talk.last = talk.dialogue.start()
+    assert talk.said.startswith("Schema change.")

@@ -34,6 +34,7 @@ class Step:
     def start(self, voice_problem: str | None) -> None:
         self.state.talk, self.state.announced = None, None
         self.state.voice_off = voice_problem
+        self.state.opening_said = False  # its turn may never have been spoken
         for field in self.prompt.fields:
             self.state.fields[field.id].touch_timer = None
             self.actions.append(do.Routed(field.id, self.sheet.route(field)))
