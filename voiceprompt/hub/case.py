@@ -5,11 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from voiceprompt.base.errors import Refused
 from voiceprompt.dialogue import actions as do
+from voiceprompt.dialogue.events import AskAloud, ScreenEvent
 from voiceprompt.dialogue.machine import Dialogue
+from voiceprompt.dialogue.view import View
+from voiceprompt.hub import files
 from voiceprompt.hub.page import Page
 from voiceprompt.hub.project import name_of
-from voiceprompt.hub.room import ProjectVoice, Room
+from voiceprompt.hub.room import MUTED, ProjectVoice, Room
 from voiceprompt.hub.scripts import PrivateVoice
 from voiceprompt.hub.store import Store, Terms
 from voiceprompt.hub.wire import Message
@@ -32,6 +36,24 @@ class Services:
     page: Page
     room: Room
     on_step: Callable[["Case"], None]
+
+
+class QueuedForm:
+    """A run as the page sees it, where one voice serves many prompts. Implements `Form`."""
+
+    def __init__(self, run: Run, voice: ProjectVoice) -> None:
+        self.prompt_id, self.project, self.prompt = run.prompt_id, run.project, run.prompt
+        self._run, self._voice = run, voice
+
+    def view(self) -> View:
+        """To show a waiting question as being asked would invite a yes that lands on another."""
+        view = self._run.view()
+        return view if self._voice.has_floor else view.model_copy(update={"asking": None})
+
+    def act(self, event: ScreenEvent) -> None:
+        if isinstance(event, AskAloud) and files.is_muted():
+            raise Refused(MUTED)
+        self._run.act(event)
 
 
 class Case:
@@ -57,6 +79,7 @@ class Case:
             dialogue=dialogue,
             save=self._save,
         )
+        self._form: Form = self.run if terms.scripted else QueuedForm(self.run, aloud)
 
     @property
     def is_open(self) -> bool:
@@ -90,7 +113,7 @@ class Case:
         return list(dict.fromkeys(reasons))
 
     def update(self, form: Form) -> None:
-        self._services.page.update(form)
+        self._services.page.update(self._form)
         self._services.on_step(self)
 
     async def show(self, form: Form) -> None:
@@ -98,7 +121,7 @@ class Case:
         if self.callers and self.is_open:
             page = self._services.page
             self._tell({"news": "screen", "url": page.url, "reasons": self.reasons_for_screen()})
-            await page.show(form, may_open_browser=self.terms.open_browser)
+            await page.show(self._form, may_open_browser=self.terms.open_browser)
 
     def _said(self, text: str) -> None:
         self._tell({"news": "said", "text": text})

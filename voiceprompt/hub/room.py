@@ -119,6 +119,7 @@ class ProjectVoice:
         self._from = f"{wording.notice(wording.Notice.FROM_PROJECT, policy, name)} " if name else ""
         self._lead = ""
         self._live: LiveVoice
+        self.has_floor = False
 
     async def problem(self) -> str | None:
         """The hub asks the room beforehand, so that accepting a prompt is one unbroken step."""
@@ -127,8 +128,11 @@ class ProjectVoice:
     @asynccontextmanager
     async def floor(self) -> AsyncIterator[None]:
         async with self._room.floor(self._recognizer) as live:
-            self._live, self._lead = live, self._from
-            yield
+            self._live, self._lead, self.has_floor = live, self._from, True
+            try:
+                yield
+            finally:
+                self.has_floor = False
 
     async def say(self, text: str) -> None:
         if not files.is_muted():
