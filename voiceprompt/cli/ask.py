@@ -5,7 +5,6 @@ import argparse
 from voiceprompt.base.textfile import read_text, source_name
 from voiceprompt.cli import asking
 from voiceprompt.cli.output import Exit, print_json, tell
-from voiceprompt.hub.project import project_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Exit:
     request, source = read_text(args.prompt), source_name(args.prompt)
-    response = asking.ask(request, args, project=project_of(), source=source).response
+    response = asking.ask(request, args, source=source)
     print_json(response)
     if "answers" in response:
         return Exit.OK

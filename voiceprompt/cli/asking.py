@@ -1,22 +1,17 @@
-"""Asks one prompt through the hub, for `ask`, `confirm` and the hooks."""
+"""Asks one prompt through the hub, for `ask` and `confirm`. The hooks share its options."""
 
 import argparse
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from voiceprompt.cli import options
 from voiceprompt.cli.output import tell
 from voiceprompt.hub.client import HubClient
+from voiceprompt.hub.project import project_of
 from voiceprompt.hub.submission import Request, is_final
 from voiceprompt.hub.wire import Message
-
-
-class Outcome(NamedTuple):
-    response: dict[str, Any]
-    heard: dict[str, str]  # the last spoken reply to each field
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,20 +43,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def ask(
-    request: Request,
-    args: argparse.Namespace,
-    *,
-    project: str,
-    default_timeout: float | None = None,
-    source: str = "The request",
-) -> Outcome:
+def ask(request: Request, args: argparse.Namespace, *, source: str) -> Message:
     """However this process ends, its connection closes, and the hub then withdraws the prompt."""
     narrator = _Narrator()
     with _interrupted_by_sigterm(), HubClient.connect() as hub:
         ticket = hub.submit(
             request,
-            project=project,
+            project=project_of(),
             policy=args.policy,
             recognizer=args.recognizer,
             script=args.script,
@@ -72,12 +60,12 @@ def ask(
         )
         if args.no_browser and narrator.url is None:
             narrator.give_address(hub.url())
-        limits = (args.timeout, default_timeout, ticket.timeout_seconds)
-        response = hub.wait(ticket.prompt_id, next(s for s in limits if s is not None))
+        seconds = ticket.timeout_seconds if args.timeout is None else args.timeout
+        response = hub.wait(ticket.prompt_id, seconds)
         if not is_final(response):
             response = hub.withdraw(ticket.prompt_id)  # the answer may have come just in time
         response.pop("withdrawn", None)
-        return Outcome(response, hub.heard(ticket.prompt_id))
+        return response
 
 
 class _Narrator:

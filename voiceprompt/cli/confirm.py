@@ -6,7 +6,6 @@ from voiceprompt.base.errors import BadInput
 from voiceprompt.base.textfile import read_text
 from voiceprompt.cli import asking
 from voiceprompt.cli.output import Exit, tell
-from voiceprompt.hub.project import project_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,9 +21,9 @@ def run(args: argparse.Namespace) -> Exit:
     if not question.strip():
         raise BadInput('The question is empty. Give one: voiceprompt confirm "Deploy now?"')
     field = {"type": "confirm", "id": "confirm", "label": question, "risky": args.risky}
-    outcome = asking.ask({"fields": [field]}, args, project=project_of(), source="The question")
-    if "pending" in outcome.response:
+    response = asking.ask({"fields": [field]}, args, source="The question")
+    if "pending" in response:
         tell("No answer came in time.")
         return Exit.NO_ANSWER
-    answer = outcome.response.get("answers", {}).get("confirm", {})
+    answer = response.get("answers", {}).get("confirm", {})
     return Exit.OK if answer.get("value") is True else Exit.NO
