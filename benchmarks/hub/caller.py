@@ -14,6 +14,8 @@ ON_SCREEN = {
         {"type": "confirm", "id": "go", "label": "Go ahead?"},
     ]
 }
+SPOKEN = {"first": "Run the tests?", "second": "Build the site?", "third": "Tag the build?"}
+LONG_NOTE = {"type": "editText", "id": "note", "label": "Note", "initialText": "Long. " * 50}
 
 
 def report(**facts: Any) -> None:
@@ -21,34 +23,37 @@ def report(**facts: Any) -> None:
     sys.stdout.flush()
 
 
-def spoken(title: str) -> dict[str, Any]:
-    labels = {"first": "Run the tests?", "second": "Build the site?", "third": "Tag the build?"}
-    fields = [{"type": "confirm", "id": name, "label": label} for name, label in labels.items()]
-    return {"title": title, "fields": fields}
+def spoken(title: str, *, mixed: bool) -> dict[str, Any]:
+    fields = [{"type": "confirm", "id": name, "label": label} for name, label in SPOKEN.items()]
+    return {"title": title, "fields": [LONG_NOTE, *fields] if mixed else fields}
 
 
-def submit(hub: HubClient, chance: random.Random, title: str) -> str:
-    """Half are answered by a script that goes with them, and half wait for the screen."""
+def submit(hub: HubClient, chance: random.Random, title: str, *, mixed: bool) -> str:
+    """Half come with a script of replies, and half are for the screen alone.
+
+    A `mixed` one keeps its script waiting, behind a field on the screen.
+    """
     keep = chance.random() < 0.5
     how: dict[str, Any] = {"project": "stress", "keep": keep, "open_browser": False}
     if chance.random() < 0.5:
-        script = [chance.choice(["yes", "no"]) for _ in range(3)]
+        script = [chance.choice(["yes", "no"]) for _ in SPOKEN]
         report(title=title, script=script)
-        ticket = hub.submit(spoken(title), script=script, **how)
+        ticket = hub.submit(spoken(title, mixed=mixed), script=script, **how)
     else:
         ticket = hub.submit(ON_SCREEN, policy="screen-only", **how)
     report(accepted=ticket.prompt_id)
     return ticket.prompt_id
 
 
-def main(name: str, at_once: int, rounds: int) -> None:
+def main(name: str, at_once: int, rounds: int, *, mixed: bool) -> None:
     chance = random.Random(name)
     with HubClient.connect() as hub:
         for number in range(rounds):
-            ids = [submit(hub, chance, f"{name} {number} {each}") for each in range(at_once)]
+            titles = [f"{name} {number} {each}" for each in range(at_once)]
+            ids = [submit(hub, chance, title, mixed=mixed) for title in titles]
             for prompt_id in ids:
                 report(waited_for=prompt_id, response=hub.wait(prompt_id, 300))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), mixed=sys.argv[4] == "mixed")

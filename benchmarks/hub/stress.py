@@ -18,6 +18,7 @@ from typing import Any
 
 import psutil
 
+from benchmarks.hub.caller import SPOKEN
 from tests.support.hub import Tab, is_gone, until
 from voiceprompt.hub import files, launching
 from voiceprompt.hub.client import HubClient
@@ -42,9 +43,10 @@ class Callers:
         for process in self.running():
             self.kill(process)
 
-    def start(self, at_once: int, rounds: int) -> None:
+    def start(self, at_once: int, rounds: int, kind: str) -> None:
         name = f"caller-{self._seed}-{len(self.started)}"
-        command = [sys.executable, "-m", "benchmarks.hub.caller", name, str(at_once), str(rounds)]
+        arguments = [name, str(at_once), str(rounds), kind]
+        command = [sys.executable, "-m", "benchmarks.hub.caller", *arguments]
         with (self._folder / f"{name}.jsonl").open("wb") as output:
             self.started.append(subprocess.Popen(command, stdout=output, cwd=ROOT))
 
@@ -79,10 +81,12 @@ class Person:
         for form in forms:
             view, prompt_id = form["view"], form["id"]
             if view["status"] == "open" and "note" in view["fields"]:
-                self.given[prompt_id] = answers = {
+                own = {
                     "note": {"type": "editText", "text": f"for {prompt_id}", "edited": True},
                     "go": {"type": "confirm", "value": int(prompt_id, 16) % 2 == 0},
                 }
+                answers = {name: own[name] for name in own if name in view["fields"]}
+                self.given[prompt_id] = answers
                 if self._tab.submit(prompt_id, answers, view["revision"])[0] == 200:
                     self.acknowledged.add(prompt_id)
 
@@ -93,11 +97,11 @@ class Person:
 
 
 def crowd(folder: Path, *, clients: int, prompts: int, seed: int = 0) -> Json:
-    """All prompts are accepted before the person answers any, in shuffled order."""
+    """All prompts are open before the person answers any, in shuffled order."""
     began = time.monotonic()
     with Callers(folder, seed) as callers:
         for _ in range(clients):
-            callers.start(at_once=prompts // clients, rounds=1)
+            callers.start(at_once=prompts // clients, rounds=1, kind="mixed")
 
         def all_accepted() -> bool:
             time.sleep(0.2)
@@ -126,7 +130,7 @@ def kills(folder: Path, *, count: int, seed: int, clients: int = 4) -> Json:
         with Callers(folder, seed) as callers:
             for _ in range(count):
                 while len(callers.running()) < clients:
-                    callers.start(at_once=3, rounds=1_000_000)
+                    callers.start(at_once=3, rounds=1_000_000, kind="spoken")
                 victim = chance.choices(["client", "hub", "starting hub"], [5, 4, 1])[0]
                 if victim != "starting hub":
                     _await_progress(person)
@@ -185,11 +189,10 @@ def audit(callers: Callers, person: Person) -> Json:
         known = (person.acknowledged | set(answered)) & set(entries)
         collected = {name: hub.wait(name, 0) for name in known}
 
-    def meant(entry: Entry) -> Json | None:
-        if entry.prompt.title not in scripts:
-            return person.given.get(entry.terms.id)
-        replies = zip(entry.prompt.fields, scripts[entry.prompt.title], strict=True)
-        return {field.id: {"type": "confirm", "value": said == "yes"} for field, said in replies}
+    def meant(entry: Entry) -> Json:
+        replies = zip(SPOKEN, scripts.get(entry.prompt.title, ()), strict=False)
+        spoken = {name: {"type": "confirm", "value": said == "yes"} for name, said in replies}
+        return person.given.get(entry.terms.id, {}) | spoken
 
     titles = Counter(entry.prompt.title for entry in entries.values() if entry.prompt.title)
     return {
@@ -197,7 +200,10 @@ def audit(callers: Callers, person: Person) -> Json:
         "delivered": len(answered),
         "acknowledged": len(person.acknowledged | set(answered)),
         "lost": len(accepted - set(entries))
-        + sum(collected.get(n, {}).get("answers") != person.given[n] for n in person.acknowledged)
+        + sum(
+            name not in entries or collected[name].get("answers") != meant(entries[name])
+            for name in person.acknowledged
+        )
         + sum(collected.get(name) != response for name, response in answered.items()),
         "misdelivered": sum(
             response["promptId"] != name or response["answers"] != meant(entries[name])
