@@ -81,3 +81,39 @@ class Tab:
     def submit(self, prompt_id, answers, revision=None):
         revision = self.view(prompt_id)["revision"] if revision is None else revision
         return self.act(prompt_id, "submit", revision=revision, answers=answers)
+
+    def answer(self, prompt_id, **values):
+        """Submits a bool as a confirm and a string as a text, and expects them to be taken."""
+        answers = {name: as_answer(value) for name, value in values.items()}
+        status, reply = self.submit(prompt_id, answers)
+        assert status == 200, reply
+
+    def only_open(self):
+        """Waits for there to be just one open prompt, and returns its id."""
+
+        def alone():
+            ids = [name for name, form in self.forms().items() if form["view"]["status"] == "open"]
+            return len(ids) == 1 and ids[0]
+
+        return until(alone)
+
+
+def as_answer(value):
+    if isinstance(value, bool):
+        return {"type": "confirm", "value": value}
+    return {"type": "editText", "text": value, "edited": True}
+
+
+def question(label="Run the tests?", **more):
+    return {"fields": [{"type": "confirm", "id": "go", "label": label}], **more}
+
+
+def note_and_question():
+    """Under the default policy the note waits on the screen, and the question behind it."""
+    note = {"type": "editText", "id": "note", "label": "Note", "initialText": "Long. " * 50}
+    return {"fields": [note, *question()["fields"]]}
+
+
+def submit(hub, request=None, **options):
+    options = {"project": "/code/shop", "keep": False, "open_browser": False} | options
+    return hub.submit(request or question(), **options).prompt_id

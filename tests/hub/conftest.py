@@ -1,0 +1,120 @@
+"""A whole hub in a thread of the test, with a stand-in for the devices. It starts in an instant."""
+
+import asyncio
+import queue
+import threading
+from contextlib import nullcontext, suppress
+
+import pytest
+
+from tests.support.hub import Tab, until
+from voiceprompt import Heard
+from voiceprompt.hub import files, lifetime, room
+from voiceprompt.hub.client import HubClient
+
+
+class Devices:
+    """Stands in for the live voice. `log` has all that the hub made it do, in order."""
+
+    def __init__(self):
+        self.log = []
+        self.fault = None
+        self.asking = []  # the questions that wait for a reply just now
+        self._replies = queue.SimpleQueue()
+
+    def reply_to(self, words, reply):
+        """Replies once a question with these words is asked, and returns its whole text."""
+        text = self.await_question(words)
+        taken = threading.Event()
+        self._replies.put((reply, taken))
+        assert taken.wait(30)
+        return text
+
+    def await_question(self, words):
+        [text] = until(lambda: any(words in each for each in self.asking) and list(self.asking))
+        return text
+
+    async def ask(self, turn):
+        self.log.append(turn.text)
+        self.asking.append(turn.text)
+        try:
+            while self._replies.empty():
+                await asyncio.sleep(0.005)
+        finally:
+            self.asking.remove(turn.text)
+        reply, taken = self._replies.get()
+        taken.set()
+        if isinstance(reply, Exception):
+            raise reply
+        return Heard.from_text(reply)
+
+    async def say(self, text):
+        self.log.append(text)
+
+    async def acknowledge(self):
+        self.log.append("<tone>")
+
+    async def wait_for_quiet(self):
+        self.log.append("<quiet>")
+
+    async def problem(self):
+        return self.fault
+
+    def warm(self):
+        pass
+
+    def floor(self):
+        return nullcontext()
+
+
+class ThreadedHub:
+    def __init__(self):
+        self._clients = []
+
+    def start(self):
+        files.make_folder()
+        listening = threading.Event()
+        self._thread = threading.Thread(target=asyncio.run, args=[self._serve(listening.set)])
+        self._thread.start()
+        assert listening.wait(60)
+        self.tab = Tab(self.client().url())
+
+    def stop(self):
+        self._loop.call_soon_threadsafe(self._task.cancel)
+        self._thread.join()
+        files.remove_address()
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    def client(self):
+        self._clients.append(HubClient.connect(start=False))
+        return self._clients[-1]
+
+    def hang_up(self, *clients):
+        """To the hub, this is the caller's death."""
+        for client in clients or self._clients:
+            client.__exit__()
+
+    async def _serve(self, on_listening):
+        self._loop, self._task = asyncio.get_running_loop(), asyncio.current_task()
+        self._loop.add_signal_handler = lambda *_: None  # only the main thread may
+        with suppress(asyncio.CancelledError):
+            await lifetime.serve(on_listening)
+
+
+@pytest.fixture
+def devices(monkeypatch):
+    devices = Devices()
+    monkeypatch.setattr(room, "open_voice", lambda *_: nullcontext(devices))
+    return devices
+
+
+@pytest.fixture
+def hub(devices):
+    hub = ThreadedHub()
+    hub.start()
+    yield hub
+    hub.stop()
+    hub.hang_up()
