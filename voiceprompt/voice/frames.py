@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 
 import numpy as np
@@ -15,7 +14,7 @@ from voiceprompt.voice.detection import SpeechDetector
 from voiceprompt.voice.hosted import HostSpeech, Speak, is_echo
 from voiceprompt.voice.listening import Listening
 from voiceprompt.voice.recognizers import Recognizer, load
-from voiceprompt.voice.streams import _resampler as resampler
+from voiceprompt.voice.streams import resampler
 
 _RATES = range(8_000, 192_001)
 _TAIL_SECONDS = 1.0
@@ -45,7 +44,7 @@ class AudioVoice:
         if isinstance(recognizer, str):
             raise BadInput(f"Give voiceprompt.load_recognizer({recognizer!r}), not its name.")
         self._speech, self._recognizer, self._channels = HostSpeech(speak), recognizer, channels
-        self._resample: Callable[[Samples], Samples] = resampler(sample_rate)
+        self._resample = resampler(sample_rate)
         self._odd_bytes = b""
         self._tail: Samples = np.zeros(0, np.float32)  # the latest sound outside a turn
         self._waiting: deque[Samples] | None = None

@@ -74,7 +74,7 @@ class Streams:
             self._speaker_rate = rate
             self._speaker_channels, self._speaker_block = opened["channels"], opened["block"]
         else:
-            self._resample = _resampler(opened["rate"])
+            self._resample = resampler(opened["rate"])
             self._allow("microphone", _OPEN_SECONDS)
 
     @property
@@ -165,7 +165,7 @@ class Streams:
         self._due[role] = asyncio.get_running_loop().time() + seconds
 
 
-def _resampler(rate: int) -> Callable[[Samples], Samples]:
+def resampler(rate: int) -> Callable[[Samples], Samples]:
     if rate == RATE:
         return lambda samples: samples
     import soxr
