@@ -12,8 +12,8 @@ FRAME_SAMPLES = 512
 FRAME_SECONDS = FRAME_SAMPLES / RATE
 
 # Speech must be likely to begin, and unlikely to end, so that a weak syllable is no pause.
-_BEGINS_ABOVE = 0.4
-_ENDS_BELOW = 0.25
+_BEGINS_ABOVE = 0.25
+_ENDS_BELOW = 0.2
 # Silero misses very quiet speech, so the recent peak is raised to this level.
 _TARGET_PEAK = 0.3
 _MOST_GAIN = 30.0

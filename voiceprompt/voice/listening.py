@@ -19,7 +19,7 @@ _PRE_ROLL_FRAMES = 10
 _POST_ROLL_FRAMES = 5
 # A short reply is recognized almost at once. A long one costs more and has more gaps in it.
 _SHORT_REPLY_SECONDS = 1.2
-_SHORT_PAUSE_SECONDS = 0.09
+_SHORT_PAUSE_SECONDS = 0.12
 _LONG_PAUSE_SECONDS = 0.3
 _LONG_REPLY_SECONDS = 4.0
 _DICTATION_PAUSE_SECONDS = 1.2
