@@ -56,7 +56,7 @@ def _install(model: Model) -> None:
     host = urlsplit(model.sources[0].urls()[0]).hostname
     _announce(f"Downloading {model.title} ({model.download_mb} MB) from {host} to {model.folder}.")
     for source in model.sources:
-        _download(source, work / source.name)
+        download_file(source, work / source.name)
     _announce(f"Preparing {model.title}.")
     if model.engine == "whisper":
         convert(work, built)
@@ -69,7 +69,8 @@ def _install(model: Model) -> None:
     shutil.rmtree(work, ignore_errors=True)
 
 
-def _download(source: Source, target: Path) -> None:
+def download_file(source: Source, target: Path) -> None:
+    """Goes on from what `target` already holds, and returns once its checksum is right."""
     if target.exists() and _sha256(target) == source.sha256:
         return
     faults = []

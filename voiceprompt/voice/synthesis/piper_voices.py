@@ -74,7 +74,7 @@ def _fetch(voice: _Voice) -> None:
     from filelock import FileLock
 
     from voiceprompt.voice.models.catalog import Source
-    from voiceprompt.voice.models.fetching import _download
+    from voiceprompt.voice.models.fetching import download_file
 
     voice.path.parent.mkdir(parents=True, exist_ok=True)
     # Not logged: whoever embeds us must not be able to miss that the network is in use.
@@ -85,7 +85,7 @@ def _fetch(voice: _Voice) -> None:
             if not target.exists():
                 address = f"{_REPOSITORY}/en/en_US/{voice.speaker}/medium/{target.name}"
                 partial = Path(f"{target}.partial")
-                _download(Source(target.name, sha256, (address,)), partial)
+                download_file(Source(target.name, sha256, (address,)), partial)
                 partial.replace(target)
 
 
