@@ -20,6 +20,8 @@ MAX_PIPED_BYTES = 256 * 1024 * 1024
 Samples = NDArray[np.float32]
 
 _BLOCK_FRAMES = 65_536
+_OGG_HEADER_BYTES = 27
+_LONGEST_OGG_PAGE = 65_307
 # A recorder that writes to a pipe can't know the length, and puts a huge number in its place.
 _UNKNOWN_LENGTH = 0x7FFF_0000
 _SHORT_DATA = re.compile(r"^\s*(?:data|SSND)\s*: (\d+) \(should be (\d+)\)", re.MULTILINE)
@@ -104,10 +106,10 @@ def _decode(file: BinaryIO, name: str, max_seconds: float) -> Audio:
             samples = _read_mono(sound, name, max_seconds)
         except soundfile.SoundFileError:
             raise cut_off from None
-        if _is_cut_off(sound, len(samples)) or not np.isfinite(samples).all():
+        if _is_cut_off(sound, file, len(samples)) or not np.isfinite(samples).all():
             raise cut_off
         if not len(samples):
-            raise BadInput(f"{name} holds no sound. Record it again.")
+            raise BadInput(f"{name} holds no sound, or was never finished. Record it again.")
         return Audio(samples / max(1.0, float(np.abs(samples).max())), sound.samplerate)
 
 
@@ -131,14 +133,35 @@ def to_mono(frames: Samples) -> Samples:
     return mean if np.square(mean).sum() > power.max() / 3 else frames[:, power.argmax()]
 
 
-def _is_cut_off(sound: Any, frames_read: int) -> bool:
-    """libsndfile reads what there is, and tells of the rest only in its log.
+def _is_cut_off(sound: Any, file: BinaryIO, frames_read: int) -> bool:
+    """libsndfile reads what there is, and tells of the rest at most in its log.
 
     It matters because the missing end of "yes, wait, no" would be a yes.
     """
-    log = sound.extra_info
     if sound.format == "OGG":
-        return "end-of-stream" in log.lower() or sound.frames >= _UNKNOWN_LENGTH
-    if short := _SHORT_DATA.search(log):
+        return not _ogg_has_its_end(file)
+    if sound.format == "MP3" and not _mp3_states_its_length(file):
+        return False
+    if short := _SHORT_DATA.search(sound.extra_info):
         return int(short[2]) < int(short[1]) < _UNKNOWN_LENGTH
     return bool(frames_read < sound.frames < _UNKNOWN_LENGTH)
+
+
+def _ogg_has_its_end(file: BinaryIO) -> bool:
+    """Whether the last page is whole, and is flagged as the end of the stream."""
+    file.seek(max(0, file.seek(0, io.SEEK_END) - _LONGEST_OGG_PAGE))
+    tail = file.read()
+    page = tail[tail.rfind(b"OggS\0") :]
+    if len(page) < _OGG_HEADER_BYTES:
+        return False
+    body = _OGG_HEADER_BYTES + page[_OGG_HEADER_BYTES - 1]
+    return bool(page[5] & 0x04) and len(page) >= body + sum(page[_OGG_HEADER_BYTES:body])
+
+
+def _mp3_states_its_length(file: BinaryIO) -> bool:
+    """In a first frame that holds no sound. Otherwise the decoder's length is a guess."""
+    file.seek(0)
+    tag = file.read(10)
+    tag_bytes = sum(byte << 7 * place for place, byte in enumerate(reversed(tag[6:])))
+    file.seek(len(tag) + tag_bytes if tag.startswith(b"ID3") else 0)
+    return re.search(b"Xing|Info", file.read(48)) is not None
