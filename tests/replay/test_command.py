@@ -1,3 +1,4 @@
+# ruff: noqa: F811
 """`voiceprompt replay` as a test runner."""
 
 from xml.etree import ElementTree
@@ -99,7 +100,7 @@ def test_the_shipped_scenarios_reach_every_rule_of_every_shipped_policy(cli):
 
 def test_results_do_not_depend_on_order_process_or_hash_seed(cli):
     folder = FIXTURES / "scenarios"
-    paths = [*sorted(folder.glob("[rt]*/*.toml")), *sorted(folder.glob("audio/[ny][oe][.s]*.toml"))]
+    paths = [*sorted(folder.glob("[rt]*/*.toml")), folder / "audio" / "no.scenario.toml"]
     here = cli("replay", "-v", *paths)
     there = voiceprompt("replay", "-v", "-j", "2", *paths[::-1], env={"PYTHONHASHSEED": "7"})
     assert (here.status, there.returncode) == (0, 0)

@@ -1,3 +1,4 @@
+# ruff: noqa: F811
 """The report, in a real browser."""
 
 import pytest

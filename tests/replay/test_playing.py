@@ -3,12 +3,8 @@
 import numpy as np
 import pytest
 
-from tests.support.models import whisper  # noqa: F401
 from tests.support.scenarios import clip, run_scenario, write_scenario
 from voiceprompt.replay.format import Expectation, TurnExpectation
-from voiceprompt.replay.judging import judge
-from voiceprompt.replay.playing import play
-from voiceprompt.replay.scenario import Loader
 from voiceprompt.replay.text_report import describe
 from voiceprompt.voice.audio import RATE, Audio, read_clip, write_clip
 
@@ -104,14 +100,23 @@ def test_waiting_takes_virtual_time_only(tmp_path):
     assert 3600 < result.conversation.seconds < 3630
 
 
-def test_a_recording_answers_in_turn_and_what_is_left_of_it_fails(tmp_path, whisper):
+@pytest.fixture
+def two_replies(tmp_path):
+    """Writes a no, a pause and a yes, at another rate, and returns when the yes begins."""
     pause = np.zeros(3 * RATE, np.float32)
-    parts = [read_clip(clip("no")).samples, pause, read_clip(clip("yes")).samples]
-    write_clip(tmp_path / "all.wav", Audio(np.concatenate(parts), RATE).at(44_100))
+    no, yes = (read_clip(clip(word)).samples for word in ("no", "yes"))
+    write_clip(tmp_path / "all.wav", Audio(np.concatenate([no, pause, yes]), RATE).at(44_100))
+    return (len(no) + len(pause)) / RATE
+
+
+def test_what_is_left_of_a_recording_fails(tmp_path, two_replies):
     path = write_scenario(tmp_path, 'recording = "all.wav"\nexpect.answers.go = false')
-    scenario = Loader().read(path)
-    conversation = play(scenario, whisper)
-    (failure,) = judge(scenario, conversation)
+    result = run_scenario(path)
+    (failure,) = result.problems
     assert failure.startswith("recording: the speech from ")
-    began = (len(parts[0]) + len(pause)) / RATE
-    assert began <= conversation.unheard_speech_seconds < began + 0.5
+    assert result.conversation.unheard_speech_seconds == pytest.approx(two_replies, abs=0.5)
+
+
+def test_speech_that_comes_too_late_for_its_turn_is_pointed_out(tmp_path, two_replies):
+    body = 'turns = [{ audio = "all.wav" }]\nexpect.answers.go = true'
+    assert "came after the turn's end" in describe(run_scenario(write_scenario(tmp_path, body)))

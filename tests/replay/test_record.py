@@ -1,3 +1,4 @@
+# ruff: noqa: F811
 """`voiceprompt record`, with a real sound server, synthesizer, recognizer and page server."""
 
 import re

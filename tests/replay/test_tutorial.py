@@ -1,3 +1,4 @@
+# ruff: noqa: F811
 """Follows the tutorial in docs/testing.md to the letter, and runs the format page's example."""
 
 import doctest

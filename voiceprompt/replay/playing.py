@@ -109,8 +109,11 @@ class _Player:
 
     def _hear(self, turn: Turn, asked: AskedTurn, exchange: Exchange) -> Heard:
         if turn.audio is not None:
-            heard, exchange.audio, seconds = self._tape(turn.audio).hear(asked)
+            tape = self._tape(turn.audio)
+            heard, exchange.audio, seconds = tape.hear(asked)
             exchange.act = f"audio = {shown(turn.audio)}"
+            if (start := tape.unheard_speech_seconds()) is not None:
+                exchange.act += f", whose speech from {start:.1f} s on came after the turn's end"
         elif turn.act == "recording" and self._recording and not self._recording.has_ended:
             start = self._recording.position_seconds
             heard, exchange.audio, seconds = self._recording.hear(asked)

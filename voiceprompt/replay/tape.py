@@ -39,6 +39,8 @@ class Tape:
 
     def unheard_speech_seconds(self) -> float | None:
         """Where speech begins in what was never listened to, if there is any."""
+        if self.has_ended:
+            return None
         detector, run = SpeechDetector(), 0
         for index, frame in enumerate(detector.feed(self._samples[self._position :])):
             run = run + 1 if frame.speech else 0
