@@ -30,15 +30,20 @@ class Expected:
 
 
 def expected(question: Question) -> Expected:
-    language, field = language_of(question.policy), question.field
+    language = language_of(question.policy)
     lead = spoken(question.policy.dialogue.lead_word, language)
     replies = dict.fromkeys(filter(None, _likely_replies(question, language)))
-    free = isinstance(field, EditText) or (isinstance(field, SingleSelect) and field.allow_other)
     return Expected(
         replies=tuple(f"{lead}, {reply}" if lead else reply for reply in replies),
         words=language.spelt(meanings_for(question)) | _own_words(question, language),
-        dictation=free and question.stage is not Stage.CONFIRMING_RISK,
+        dictation=takes_free_text(question),
     )
+
+
+def takes_free_text(question: Question) -> bool:
+    field = question.field
+    free = isinstance(field, EditText) or (isinstance(field, SingleSelect) and field.allow_other)
+    return free and question.stage is not Stage.CONFIRMING_RISK
 
 
 def _likely_replies(question: Question, language: Language) -> list[str]:
