@@ -85,6 +85,7 @@ def test_a_risky_command_takes_a_second_word():
         permission("AskUserQuestion", questions=QUESTIONS),
         permission("AskUserQuestion", event="PreToolUse", questions=[7]),
         permission("ExitPlanMode", plan="Do it"),
+        permission("request_permissions", permissions={"network": True}),
     ],
 )
 def test_bad_input_and_calls_that_are_not_ours_ask_nothing(call):

@@ -1,6 +1,7 @@
 """What the person hears and sees for a request, by the real router and the real wording."""
 
 import itertools
+import json
 import re
 from collections import defaultdict
 
@@ -117,6 +118,8 @@ def test_what_comes_with_a_command_is_not_hidden():
     assert unsandboxed == ("voice", True, "Run ls? It would run outside the sandbox.")
     _, risky, text = asked("Bash", command="ls", workdir="elsewhere")
     assert risky and "elsewhere" in text
+    reaching = asked("Bash", command="npm test", description="network-access example.com")
+    assert reaching == ("voice", True, "Run npm test? It asks to reach example.com on the network.")
 
 
 @pytest.fixture
@@ -164,6 +167,30 @@ def test_an_edit_names_the_file_that_it_really_reaches(project, tool, path, cont
 def test_a_patch_names_every_file(project, body, risky, label):
     patch = f"*** Begin Patch\n{body}\n*** End Patch"
     assert asked("apply_patch", project, command=patch) == ("voice", risky, label)
+
+
+def test_a_risky_command_says_which_folder_of_the_project_it_runs_in(project):
+    assert asked("Bash", project / "src", command="rm x")[2].endswith("in the folder src.")
+    assert asked("Bash", project, command="rm x")[2] == "Run rm x?"
+    assert asked("Bash", project, command="cd link && black .")[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "doubted"),
+    [
+        ({"cmd": "apply_patch <<E\n{}\nE"}, False),
+        ({"cmd": "apply_patch <<E\n{}\nE", "workdir": "/etc"}, True),
+        ({"cmd": "cd /etc && apply_patch <<E\n{}\nE"}, True),
+    ],
+)
+def test_a_patch_whose_folder_is_not_told_is_not_spoken(tmp_path, arguments, doubted):
+    patch = "*** Begin Patch\n*** Add File: notes\n+cd workdir\n*** End Patch"
+    given = json.dumps(arguments | {"cmd": arguments["cmd"].format(patch)})
+    log = tmp_path / "transcript.jsonl"
+    log.write_text(json.dumps({"payload": {"type": "function_call", "arguments": given}}))
+    call = permission("apply_patch", command=patch) | {"transcript_path": str(log)}
+    (field,) = protocol.requests_for(protocol.read_call("codex", call)).first["fields"]
+    assert (field["risky"], field["label"] != "Create notes?") == (doubted, doubted)
 
 
 def test_a_patch_of_many_files_lists_them_on_the_screen(project):

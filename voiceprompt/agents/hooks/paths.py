@@ -8,7 +8,8 @@ _SENSITIVE = re.compile(
     r"|\.(claude|mcp)\.json|opencode\.jsonc?|(claude|agents|gemini)(\.\w+)?\.md"
     r"|\.(git|github|husky|githooks|gitconfig|gitmodules|git-credentials)|\.gitlab-ci\.yml"
     r"|\.(ssh|gnupg|aws|kube|docker|config|netrc|npmrc|pypirc|envrc)|\.env(?!\.example$)(\..*|\*)?"
-    r"|\.(bash|zsh)\w*|\.z?profile|id_(rsa|ed25519|ecdsa)|.*\.(pem|key)|shadow|sudoers|environ",
+    r"|\.(bash|zsh)\w*|\.z?profile|id_(rsa|ed25519|ecdsa)|.*\.(pem|key)|shadow|sudoers|environ"
+    r"|\.[^.]*[*?].*",  # a wildcard that may stand for any of them
     re.IGNORECASE,
 )
 

@@ -21,6 +21,7 @@ _MAX_SPOKEN_ARGUMENTS = 4
 # What comes with a command without changing what it does.
 _BESIDE_A_COMMAND = {"command", "description", "justification", "timeout", "run_in_background"}
 _UNSANDBOXED = "dangerouslyDisableSandbox"
+_NETWORK_ACCESS = re.compile(r"network-access (\S+)")  # how Codex describes such a request
 _PATCH_HEADER = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): *(.*)")
 _PATCH_VERBS = {"Add File": "create", "Update File": "edit", "Delete File": "delete"}
 _ACTS_AT_LARGE = re.compile(
@@ -51,14 +52,21 @@ def question_for(tool: str, given: Input, folder: Path) -> Question:
     return question
 
 
-def _command(given: Input, _folder: Path) -> Question | None:
+def _command(given: Input, folder: Path) -> Question | None:
     command = given.get("command")
     if isinstance(command, list) and all(isinstance(word, str) for word in command):
         command = shlex.join(command)
     if not isinstance(command, str) or set(given) - _BESIDE_A_COMMAND - {_UNSANDBOXED}:
         return None
-    warning = "It would run outside the sandbox." if given.get(_UNSANDBOXED) else None
-    risky = bool(warning) or not shell.is_plain(command)
+    root = Path(project_of(folder))
+    notes = ["It would run outside the sandbox."] if given.get(_UNSANDBOXED) else []
+    if host := _NETWORK_ACCESS.fullmatch(str(given.get("description"))):
+        notes.append(f"It asks to reach {spell(host[1]) or show(host[1])} on the network.")
+    risky = bool(notes) or not shell.is_plain(command, folder=folder, project=root)
+    if risky and (here := _resolved(".", folder)) != root and here.is_relative_to(root):
+        below = here.relative_to(root).as_posix()
+        notes.append(f"It would run in the folder {spell(below, strictly=True) or show(below)}.")
+    warning = " ".join(notes) or None
     said = spell(command.strip(" \n"), strictly=risky)
     lines = len(command.splitlines())
     heading = f"Run this command of {lines} lines?" if lines > 1 else "Run this command?"

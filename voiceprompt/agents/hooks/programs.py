@@ -10,6 +10,7 @@ class Form(NamedTuple):
     only: str = ""  # every argument must match this
     never: str = ""  # no argument may match this
     needs: str = ""  # the first argument must match this
+    most: int | None = None  # arguments
 
 
 def _each(names: str, form: Form, *, after: str = "") -> dict[str, Form]:
@@ -22,7 +23,6 @@ def _each(names: str, form: Form, *, after: str = "") -> dict[str, Form]:
 
 
 _READS = Form(reads=True)
-_WORKS = Form()
 _NAME = r"\w[\w./-]*"
 _BRANCH = r"main|master|trunk|dev|develop|staging|(feature|feat|fix|bugfix|hotfix|chore)/[\w-]+"
 _TASK = r"(test|lint|build|check|type-?check|format|fmt|compile|dev|start|docs|bench|cover)[\w:-]*"
@@ -30,20 +30,29 @@ _FIND = (
     r"[^-].*|-(i?name|i?path|i?regex|type|m(ax|in)depth|[acm](time|min)|newer|size|empty|print0?"
     r"|prune|not|and|or|[aoLP]|\d+[kMG]?)"
 )
-# Options that make a tool run another program, or act outside the project.
-_REACHES_OUT = (
-    r"-g|-[a-z]*f|--(global|system|location|prefix|root|user|target-dir|script-shell|node-options"
-    r"|registry|(extra-)?index(-url)?|config|break-system-packages)(=.*)?|--(exec|toolexec).*"
-    r"|-(exec|toolexec|vettool|ldflags).*|.*://.*|git[+@].*"
+# Build tools have many options that run a program, or overwrite a file that is named to them.
+_HARMLESS_OPTION = (
+    r"--?|-[DUeklmpqrstuvwx]+|-[jn]\d*|-(race|run|count|cover|short|bench)(=\w+)?"
+    r"|--(no-)?(all(-files|-features|-targets)?|bail|bin|cache|check|ci|collect-only|colou?r|cov"
+    r"|coverage|deps|dev|diff|dry-run|durations|extra|features|filter|fix|frozen(-lockfile)?|grep"
+    r"|headed|help|ignore(-scripts)?|legacy-peer-deps|lf|lib|locked|max-warnings|maxfail|noEmit"
+    r"|nocapture|offline|package|pretty|project|quiet|release|run|runInBand|select"
+    r"|save(-dev|-exact)?"
+    r"|silent|strict|tb|tests?|timeout|upgrade|verbose|watch(All)?|workspaces?|write)(=[\w.,/-]*)?"
 )
-_BUILDS = Form(never=_REACHES_OUT)
+_SUBJECT = r"[^-=][^=]*|[\w.-]+[=<>~]=[\w.*]+"  # a path, a name, or a package with its version
+_BUILDS = Form(only=f"{_HARMLESS_OPTION}|{_SUBJECT}", never=r".*://.*|git(hub)?[+@:].*")
+_NODE_TOOLS = (
+    "eslint prettier tsc biome jest vitest mocha playwright+test cypress+run vite next+build "
+    "next+dev next+lint"
+)
 _GIT_READS = Form(reads=True, never=r"--(ou|ext|op).*|-\w*O.*")
 
 FORMS: dict[str, Form] = {
     **_each(
         "ls cat head tail wc grep egrep fgrep pwd echo which whoami id uname stat du df diff cmp "
         "basename dirname realpath readlink cut tr nl tac jq ps uptime nproc free true false "
-        "sleep cd md5sum sha256sum shasum lsof column seq cloc",
+        "sleep cd md5sum sha256sum shasum lsof column seq",
         _READS,
     ),
     "rg": Form(reads=True, never=r"--(pre|hostname-bin).*"),
@@ -52,20 +61,22 @@ FORMS: dict[str, Form] = {
     "sort": Form(reads=True, only=r"[^-].*|-[bdfghnruV]+|-k[\d,]*"),
     "uniq": Form(reads=True, only=r"-[cdiu]+"),
     "tree": Form(reads=True, only=r"[^-].*|-[adfILh]+"),
-    "file": Form(reads=True, only=r"[^-].*"),
+    **_each("file cloc", Form(reads=True, only=r"[^-].*")),
     "date": Form(reads=True, only=r"-u|\+.*"),
     "hostname": Form(reads=True, only="-[fs]"),
     "sed -n": Form(reads=True, needs=r"\d+(,\d+)?p", never="-.*"),
     **_each("mkdir touch", Form(only=r"[^-].*|-p")),
     # Tests, linters and builds.
-    "pytest": Form(never=r"--(basete|override).*|-o.*"),
+    **_each("tox nox", Form(only=r"-[es]|py\d*|" + _TASK)),
+    "venv": Form(only=r"\.?\w+"),
+    "cmake --build": Form(only=r"[\w./]+|-j\d*|--parallel"),
     **_each(
-        "tox nox mypy pyright ruff black isort flake8 pylint unittest venv eslint prettier tsc "
-        "biome jest vitest mocha rspec rubocop phpunit gofmt rustfmt shellcheck ctest "
-        "playwright+test cypress+run vite next+build next+dev next+lint pre-commit+run "
-        "golangci-lint+run coverage+report cmake+--build mkdocs+build",
+        "pytest mypy pyright ruff black isort flake8 pylint unittest rspec rubocop phpunit gofmt "
+        "rustfmt shellcheck ctest pre-commit+run golangci-lint+run coverage+report mkdocs+build",
         _BUILDS,
     ),
+    **_each(_NODE_TOOLS, _BUILDS),
+    **_each(_NODE_TOOLS, _BUILDS, after="npx bunx"),  # which would download any other name
     **_each("make just ninja rake", Form(only=rf"{_TASK}|all|-j\d*|\d+|-[ks]")),
     **_each(
         "mvn ./mvnw gradle ./gradlew",
@@ -78,11 +89,12 @@ FORMS: dict[str, Form] = {
         "test start install i add list outdated build lint dev", _BUILDS, after="pnpm yarn bun"
     ),
     "yarn": Form(only="--frozen-lockfile|--immutable"),
-    **_each("run", Form(needs=_TASK, never=_REACHES_OUT), after="npm pnpm yarn bun"),
+    **_each("run", _BUILDS._replace(needs=_TASK), after="npm pnpm yarn bun"),
     **_each("install list show freeze check", _BUILDS, after="pip pip3 uv+pip"),
     **_each("sync lock add tree build install show check", _BUILDS, after="uv poetry"),
     **_each("build check test clippy fmt doc bench run tree add fetch", _BUILDS, after="cargo"),
-    **_each("build test vet fmt run list get mod+tidy mod+download version", _BUILDS, after="go"),
+    **_each("build test vet fmt list get mod+tidy mod+download version", _BUILDS, after="go"),
+    "go run": _BUILDS._replace(needs=r"\.(/.*)?|[\w/]+\.go"),
     **_each(
         "build test restore lint fmt check compile", _BUILDS, after="dotnet swift deno mix zig"
     ),
@@ -101,7 +113,7 @@ FORMS: dict[str, Form] = {
     "git push": Form(only=rf"{_NAME}|-u|--set-upstream"),
     "git merge": Form(only=rf"{_NAME}|--(ff-only|no-ff|no-edit)"),
     "git switch": Form(only=rf"{_NAME}|-c|--create"),
-    "git checkout": Form(only=_BRANCH),  # any other name may be a file, whose edits are lost
+    "git checkout": Form(only=_BRANCH, most=1),  # any other may be a file, whose edits are lost
     "git checkout -b": Form(only=_NAME),
     "git branch": Form(only=rf"{_NAME}|-[arv]+|--(all|list|show-current|merged)"),
     "git tag": Form(only=rf"{_NAME}|-l|--list"),
@@ -115,13 +127,15 @@ FORMS: dict[str, Form] = {
         after="gh",
     ),
     **_each("ps images logs compose+ps compose+logs", _READS, after="docker"),
-    **_each("get describe logs", Form(only=rf"{_NAME}|-[nAo]", never="secrets?"), after="kubectl"),
+    **_each(
+        "get describe logs", Form(only=rf"{_NAME}|-[nAo]", never="(?i).*secret.*"), after="kubectl"
+    ),
     **_each("validate fmt plan", Form(only="-check"), after="terraform tofu"),
 }
 
 # Openings that only run the rest, which is then judged by itself.
 RUNNERS = (
-    r"(uv|poetry|pipenv|pdm|hatch) run|(bundle|pnpm) exec|npx|bunx|(python3?|py) -m|time"
+    r"(uv|poetry|pipenv|pdm|hatch) run|(bundle|pnpm) exec|(python3?|py) -m|time"
     r"|timeout \d+[sm]?|(CI|DEBUG|NODE_ENV|NO_COLOR|FORCE_COLOR|RUST_BACKTRACE|RUST_LOG|TZ)=\w*"
 )
 
@@ -129,5 +143,5 @@ RUNNERS = (
 WORRYING_WORDS = (
     r"rm|del|delete|remove|destroy|drop|erase|wipe|purge|prune|truncate|clean|cleanup|clear|flush"
     r"|reset|nuke|kill|terminate|revoke|overwrite|force|uninstall|teardown|rollback|migrate|seed"
-    r"|deploy|publish|release|upload|prod|production|sudo"
+    r"|deploy|publish|release|upload|prod|production|sudo|shred|unlink|rmdir|sqlflush"
 )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from voiceprompt.agents import SERVER_NAME
 from voiceprompt.agents.hooks import questions
 from voiceprompt.agents.hooks.permission import Question, question_for
+from voiceprompt.agents.hooks.transcript import patch_may_apply_elsewhere
 from voiceprompt.base.errors import BadInput
 
 Json = dict[str, Any]
@@ -15,8 +16,8 @@ AGENTS = {"claude-code": "Claude Code", "codex": "Codex"}
 FIELD_ID = "allow"
 
 _PERMISSION, _BEFORE_USE = "PermissionRequest", "PreToolUse"
-# An allow alone does not answer these: the agent's own dialog has more to choose.
-_NOT_YES_OR_NO = (questions.TOOL, "ExitPlanMode")
+# The agent's own dialog has more to choose for these, or a yes would outlast the one use.
+_NOT_YES_OR_NO = (questions.TOOL, "ExitPlanMode", "request_permissions")
 
 
 class Call(NamedTuple):
@@ -25,6 +26,7 @@ class Call(NamedTuple):
     tool: str
     given: Json
     folder: Path
+    transcript: Path | None
 
 
 class Requests(NamedTuple):
@@ -46,7 +48,9 @@ def read_call(agent: str, payload: object) -> Call | None:
         return None  # asking whether we may ask would be a question for every question
     if tool in _NOT_YES_OR_NO and (event, tool) != (_BEFORE_USE, questions.TOOL):
         return None
-    return Call(agent, event, tool, given, Path(cwd if isinstance(cwd, str) else "").absolute())
+    folder = Path(cwd if isinstance(cwd, str) else "").absolute()
+    log = payload.get("transcript_path")
+    return Call(agent, event, tool, given, folder, Path(log) if isinstance(log, str) else None)
 
 
 def requests_for(call: Call) -> Requests:
@@ -54,6 +58,10 @@ def requests_for(call: Call) -> Requests:
     if call.tool == questions.TOOL:
         return Requests({"title": title, "fields": questions.fields_for(call.given)})
     question = question_for(call.tool, call.given, call.folder)
+    if call.tool == "apply_patch" and patch_may_apply_elsewhere(call.transcript):
+        question = question._replace(
+            spoken=None, risky=True, warning="These names may be in any folder: Codex does not say."
+        )
     shown = _confirm(title, question.heading, question, question.exact)
     if question.spoken is None:
         return Requests(shown)

@@ -5,31 +5,45 @@ commands. A command with anything more is risky, so no disagreement with a real 
 to parse the rest can make it look harmless.
 """
 
+import os
 import re
 import shlex
+from pathlib import Path
 
 from voiceprompt.agents.hooks.paths import is_sensitive
 from voiceprompt.agents.hooks.programs import FORMS, RUNNERS, WORRYING_WORDS, Form
 
 _MAX_CHARS = 2_000
+_MAX_FOLDERS = 16
 _QUOTED = r"""'[^']*'|"[^"$`\\!]*\""""
 _COMMAND = re.compile(rf"((?:[\w .,:/=@%+~^*?-]|{_QUOTED})+)(&&|\|\||[;|]|\Z)")
 _RUNNER = re.compile(rf"(?:{RUNNERS}) ")
 _LONGEST_OPENING = max(len(opening.split()) for opening in FORMS)
 _OUTSIDE = re.compile(r"(?:^|[=,]|^-\w)(?:[/~]|[A-Za-z]:/)|(?<!\.)\.\.(?!\.)")
-_WORRYING = re.compile(rf"\b(?:{WORRYING_WORDS})\b")
+_UNKNOWN_PLACE = re.compile(r"^[~-]|[*?]")
+_WORRYING = re.compile(rf"\b(?:{WORRYING_WORDS})(?:s|db|all)?\b")
 
 
-def is_plain(command: str) -> bool:
+def is_plain(command: str, *, folder: Path, project: Path) -> bool:
+    """`folder` is where it starts. Once it has left `project`, it may only read."""
     command = command.strip(" \n")
     if not (0 < len(command) <= _MAX_CHARS and command.isascii() and command.isprintable()):
         return False
     at, operator = 0, ""
+    here, visited = {folder}, {folder}  # where a step may run, and where any has
     while at < len(command):
         found = _COMMAND.match(command, at)
-        if not found or not _is_plain_step(found[1], piped=operator == "|"):
+        has_left = any(place != folder and not place.is_relative_to(project) for place in here)
+        if not found or not _is_plain_step(found[1], reads_only=operator == "|" or has_left):
             return False
+        if "cd" in (words := shlex.split(found[1])):
+            here = {_after_cd(place, words[words.index("cd") + 1 :]) for place in here}
+            visited |= here
         at, operator = found.end(), found[2]
+        if operator != "&&":
+            here = set(visited)  # it goes on whether or not a `cd` worked
+        if len(visited) > _MAX_FOLDERS:
+            return False
     return operator in ("", ";")
 
 
@@ -38,7 +52,13 @@ def sounds_worrying(text: str) -> bool:
     return bool(_WORRYING.search(parted.lower()))
 
 
-def _is_plain_step(step: str, *, piped: bool) -> bool:
+def _after_cd(folder: Path, arguments: list[str]) -> Path:
+    if len(arguments) != 1 or _UNKNOWN_PLACE.search(arguments[0]):
+        return Path(folder.anchor)
+    return Path(os.path.realpath(folder / arguments[0]))
+
+
+def _is_plain_step(step: str, *, reads_only: bool) -> bool:
     step = step.strip()
     while runner := _RUNNER.match(step):
         step = step[runner.end() :].lstrip()
@@ -49,13 +69,15 @@ def _is_plain_step(step: str, *, piped: bool) -> bool:
         if form := FORMS.get(shlex.join(words[:length])):
             # The shell may expand an unquoted wildcard into any option at all.
             expands = re.search(r"(?:^| )(?:-\S*)?[*?]", re.sub(_QUOTED, "", step))
-            if (piped and not form.reads) or (expands and (form.only or form.never)):
+            if (reads_only and not form.reads) or (expands and (form.only or form.never)):
                 return False
             return _fits(form, words[length:], is_message=words[:2] == ["git", "commit"])
     return False
 
 
 def _fits(form: Form, arguments: list[str], *, is_message: bool) -> bool:
+    if form.most is not None and len(arguments) > form.most:
+        return False
     if form.needs and not (arguments and re.fullmatch(form.needs, arguments[0])):
         return False
     for argument in arguments:
@@ -64,7 +86,7 @@ def _fits(form: Form, arguments: list[str], *, is_message: bool) -> bool:
         if (form.never and re.fullmatch(form.never, argument)) or is_sensitive(argument):
             return False
         if not (form.reads or is_message) and (
-            _OUTSIDE.search(argument) or sounds_worrying(argument)
+            _OUTSIDE.search(argument) or (argument != "--release" and sounds_worrying(argument))
         ):
             return False
     return True
