@@ -12,8 +12,10 @@ from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.support.agents import (
+    ASK,
     CONFIRM,
     SILENT_SERVE,
+    WAIT,
     YES,
     http_server,
     only_open_form,
@@ -22,15 +24,17 @@ from tests.support.agents import (
 )
 from tests.support.command import COMMAND, voiceprompt
 from tests.support.hub import hub_stopped, kill_hub, until  # noqa: F401
+from tests.support.room import room  # noqa: F401
+from voiceprompt.base.places import model_cache
 from voiceprompt.hub import files
+from voiceprompt.voice import recognizers
 
-ASK, WAIT = "PromptForUserInput", "WaitForUserInput"
 both_protocols = pytest.mark.parametrize("mode", ["auto", "legacy"])
 
 
-def over_stdio(*options, mode="auto"):
-    bare = {"VOICEPROMPT_HOME": os.environ["VOICEPROMPT_HOME"]}
-    args = [*COMMAND[1:], *SILENT_SERVE, *options]
+def over_stdio(*options, mode="auto", command=SILENT_SERVE, env=None):
+    bare = {"VOICEPROMPT_HOME": os.environ["VOICEPROMPT_HOME"]} | (env or {})
+    args = [*COMMAND[1:], *command, *options]
     return Client(StdioServerParameters(command=COMMAND[0], args=args, env=bare), mode=mode)
 
 
@@ -93,6 +97,21 @@ async def test_a_session_answers_cancels_withdraws_and_goes_on(mode):
         tab.submit(form["id"], YES)
         assert not (await call).is_error
         assert content_of(await call)["answers"] == YES
+
+
+@pytest.mark.anyio
+async def test_a_cancel_closes_the_microphone_and_the_next_call_is_heard(room):  # noqa: F811
+    recognizers.download("whisper")
+    room.hum()
+    env = room.env | {"VOICEPROMPT_CACHE": str(model_cache())}
+    async with over_stdio(command=["serve", "--no-browser"], env=env) as client:
+        for _ in range(2):
+            call = asyncio.create_task(client.call_tool(ASK, CONFIRM))
+            await asyncio.to_thread(room.wait_until_listening)
+            form = only_open_form(page())
+            call.cancel()
+            await asyncio.to_thread(until, lambda: not room.microphone_is_open())
+            assert page().view(form["id"])["status"] == "withdrawn"
 
 
 @pytest.mark.anyio

@@ -3,6 +3,7 @@
 import json
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 from tests.support.command import COMMAND
 from tests.support.hub import Tab, until
@@ -10,6 +11,8 @@ from voiceprompt.base.places import model_cache
 from voiceprompt.hub import files
 from voiceprompt.hub.client import HubClient
 
+NPM_CLIENTS = Path(__file__).parents[1] / "agents/clients"
+ASK, WAIT = "PromptForUserInput", "WaitForUserInput"
 CONFIRM = {"fields": [{"type": "confirm", "id": "go", "label": "Start the build?"}]}
 YES = {"go": {"type": "confirm", "value": True}}
 # No test of a door should sound on a developer's own speaker.
