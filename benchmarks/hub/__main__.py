@@ -29,6 +29,7 @@ def main() -> int:
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     faults = 0
     for part in args.only or PARTS:
         with tempfile.TemporaryDirectory() as scratch, timing.home(Path(scratch)) as folder:

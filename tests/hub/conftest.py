@@ -80,9 +80,10 @@ class ThreadedHub:
         self.tab = Tab(self.client().url())
 
     def stop(self):
-        self._loop.call_soon_threadsafe(self._task.cancel)
-        self._thread.join()
-        files.remove_address()
+        if self._thread.is_alive():
+            self._loop.call_soon_threadsafe(self._task.cancel)
+            self._thread.join()
+            files.remove_address()
 
     def restart(self):
         self.stop()
