@@ -1,0 +1,41 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from tests.support.command import voiceprompt
+from tests.support.hub import Tab, as_answer, hub_stopped, note_and_question, submit  # noqa: F401
+from voiceprompt.hub import files
+from voiceprompt.hub.client import HubClient
+from voiceprompt.hub.store import Store, now_ms
+
+
+def install(sample):
+    files.make_folder()
+    with closing(sqlite3.connect(files.path(files.STORE))) as store, store:
+        store.executescript((Path(__file__).parent / sample).read_text())
+        store.execute("UPDATE prompts SET asked_at = ?1, changed_at = ?1", [now_ms()])
+
+
+def test_a_store_of_version_1_is_read_and_its_prompts_go_on():
+    install("store-v1.sql")
+    with Store(writable=False) as store:
+        still_open, _, cancelled, answered = (entry.terms.id for entry in store.latest(9))
+    shown = voiceprompt("history").stdout
+    assert 'heard   "canary" (answer)' in shown and "Lisbon, Oslo (by screen)" in shown
+
+    with HubClient.connect() as hub:
+        tab = Tab(hub.url())
+        assert tab.url.endswith("/sample/")
+        assert hub.wait(cancelled, 0)["cancelled"] is True
+        assert hub.wait(answered, 0)["answers"] == {
+            "where": {"type": "singleSelect", "selectedId": "Canary"},
+            "checks": {"type": "multiSelect", "selectedIds": ["Tests"]},
+            "order": {"type": "reorder", "orderedIds": ["Lisbon", "Oslo"], "removedIds": []},
+            "note": as_answer("It's out"),
+            "go": as_answer(True),
+        }
+        assert tab.view(still_open)["fields"]["note"]["draft"] == as_answer("Open draft")
+        tab.answer(still_open, note="Done", go=False)
+        assert hub.wait(still_open, 30)["answers"]["go"] == as_answer(False)
+        heir = submit(hub, note_and_question(), project="/code/blog", policy="screen-only")
+        assert tab.view(heir)["fields"]["note"]["draft"] == as_answer("Withdrawn draft")
