@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tests.support.room import reverberation
+from tests.support.air import reverberation
 from voiceprompt.voice.audio import RATE
 from voiceprompt.voice.exchange import Exchange
 from voiceprompt.voice.gate import Gate
@@ -32,6 +32,9 @@ class Acoustics:
     noise: float = 0.0005
     distorts: bool = False
     seed: int = 0
+    stalls: list = field(
+        default_factory=list
+    )  # (seconds, ms): from then on, the echo is so much later
     sounds: list = field(default_factory=list)  # (seconds after the microphone opens, Audio)
     replies: list = field(default_factory=list)  # (seconds after our last word is heard, Audio)
 
@@ -84,7 +87,8 @@ class Acoustics:
             self.spoken_seconds += BLOCK / RATE
             if self.gain:
                 block = np.tanh(3 * block) / 3 if self.distorts else block
-                self._add(now + self.delay_ms * RATE / 1000, np.convolve(block, self._response))
+                late_ms = self.delay_ms + sum(ms for at, ms in self.stalls if at <= self.seconds)
+                self._add(now + late_ms * RATE / 1000, np.convolve(block, self._response))
         heard = self._air[now : now + BLOCK] + self._random.normal(0, self.noise, BLOCK)
         header = {"kind": "heard", "frames": BLOCK, "lost": 0}
         self._messages.append((header, np.clip(heard, -1, 1).astype(np.float32).tobytes()))

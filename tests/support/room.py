@@ -7,6 +7,7 @@ import contextlib
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -16,11 +17,12 @@ import numpy as np
 import pytest
 import soundfile
 
+from tests.support import air
+from tests.support.air import BLOCK, RAW, blocks_of
 from voiceprompt.voice.audio import RATE, Audio
 from voiceprompt.voice.cues import LISTENING_HERTZ
 
-BLOCK = RATE // 100
-RAW = ["--raw", "--format=float32le", "--channels=1", f"--rate={RATE}", "--latency-msec=20"]
+_CUE_TONE = np.exp(2j * np.pi * LISTENING_HERTZ * np.arange(BLOCK) / RATE)
 
 
 def wait_for(condition, what, timeout=60):
@@ -30,18 +32,6 @@ def wait_for(condition, what, timeout=60):
             raise TimeoutError(f"gave up waiting for {what}")
         time.sleep(0.01)
     return found
-
-
-def reverberation(seconds, seed=0):
-    """An impulse response: the direct sound, then a tail that falls 60 dB in `seconds`."""
-    if not seconds:
-        return np.ones(1, np.float32)
-    times = np.arange(int(seconds * RATE * 0.7)) / RATE
-    tail = np.random.default_rng(seed).normal(size=len(times)) * 1000 ** (-times / seconds)
-    tail[: RATE // 200] = 0
-    tail *= 0.4 / np.linalg.norm(tail)
-    tail[0] = 1
-    return (tail / np.linalg.norm(tail)).astype(np.float32)
 
 
 class Room:
@@ -54,7 +44,7 @@ class Room:
         self.env = {"PULSE_SERVER": f"unix:{self._folder}/socket"}
         self._processes = []
         self._blocks = []
-        self._echo = None
+        self._air = None
         self._cues_awaited = 0
         self._tone_blocks = 0
         self.cues = []  # when each listening cue came, in seconds of the speaker's recording
@@ -95,7 +85,6 @@ class Room:
 
     def unplug(self):
         """Takes both devices away, as pulling out a headset does."""
-        self._echo = None
         while self._processes:
             process = self._processes.pop()
             process.kill()
@@ -141,8 +130,24 @@ class Room:
 
     def loop_back(self, gain, delay_ms, reverb_seconds=0.3):
         """Open speakers. The sound server's own buffers add some tens of ms to the delay."""
-        response = gain * reverberation(reverb_seconds)
-        self._echo = _Echo(self.open_microphone_feed(), response, delay_ms)
+        if self._air:
+            self._air.kill()
+        shape = map(str, (gain, delay_ms, reverb_seconds))
+        self._air = self._start(sys.executable, "-P", air.__file__, *shape, stdout=subprocess.PIPE)
+        with self._air.stdout as said:
+            assert said.readline(), "the speaker could not be looped back"
+
+    def record_microphone(self):
+        """A list that grows by (time.monotonic(), 10 ms of sound). It holds the microphone open."""
+        blocks = []
+        pipe = self._start("parec", *RAW, "-d", "room.monitor", stdout=subprocess.PIPE).stdout
+
+        def record():
+            for block in blocks_of(pipe):
+                blocks.append((time.monotonic(), block))
+
+        threading.Thread(target=record, daemon=True).start()
+        return blocks
 
     def wait_until_listening(self, timeout=60):
         """Returns at the next listening cue that no earlier call has returned for."""
@@ -178,20 +183,15 @@ class Room:
         return process
 
     def _record(self, pipe):
-        with pipe:
-            while len(data := pipe.read(BLOCK * 4)) == BLOCK * 4:
-                block = np.frombuffer(data, np.float32)
-                self._blocks.append(block)
-                if echo := self._echo:
-                    echo.carry(block)
-                if np.abs(block).max() > 0.003:
-                    self.sound_times.append(time.monotonic())
-                self._spot_cue(block)
+        for block in blocks_of(pipe):
+            self._blocks.append(block)
+            if np.abs(block).max() > 0.003:
+                self.sound_times.append(time.monotonic())
+            self._spot_cue(block)
 
     def _spot_cue(self, block):
         energy = float(block @ block)
-        tone = np.exp(2j * np.pi * LISTENING_HERTZ * np.arange(BLOCK) / RATE)
-        if energy > 1e-4 and 2 * abs(block @ tone) ** 2 / BLOCK > 0.9 * energy:
+        if energy > 1e-4 and 2 * abs(block @ _CUE_TONE) ** 2 / BLOCK > 0.9 * energy:
             self._tone_blocks += 1
         elif energy < 1e-4:
             # A busy machine can break one cue in two.
@@ -200,21 +200,6 @@ class Room:
             self._tone_blocks = 0
         elif self._tone_blocks < 2:
             self._tone_blocks = 0
-
-
-class _Echo:
-    def __init__(self, pipe, response, delay_ms):
-        self._pipe = pipe
-        self._response = response
-        self._delay = delay_ms * RATE // 1000
-        self._ahead = np.zeros(self._delay + len(response) + BLOCK, np.float32)
-
-    def carry(self, block):
-        if block.any():
-            self._ahead[self._delay : -1] += np.convolve(block, self._response)
-        with contextlib.suppress(OSError, ValueError):
-            self._pipe.write(self._ahead[:BLOCK].tobytes())
-        self._ahead = np.concatenate([self._ahead[BLOCK:], np.zeros(BLOCK, np.float32)])
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voiceprompt.voice.audio import RATE, Samples
+from voiceprompt.voice.cues import LISTENING_HERTZ
 
 HOP = 256
 LONGEST_DELAY = 5 * RATE // 2  # speakers on a network lag by two seconds
@@ -20,8 +21,14 @@ _FIT_FRAMES = 4 * RATE // HOP
 _REFIT_FRAMES = 12
 _MEMORY_FRAMES = 1.5 * RATE / HOP  # a gap in playback shifts the delay, so recent sound counts most
 _MATCH = 0.25
-_SAME_WORDS = 0.5
 _PRIOR = 500.0
+_SAME_WORDS = 0.5
+_SYLLABLE_FRAMES = 24
+_SYLLABLE_PRIOR = 100.0
+_SAME_LAG_FRAMES = 2
+_CUE_BIN = round(LISTENING_HERTZ * 2 * HOP / RATE) - _BINS.start
+_CUE_SHARE = 0.75
+_CUE_FRAMES = 3
 _JUMP_FRAMES = RATE // 2 // HOP
 _DECAY = 10 ** (-6 * HOP / RATE / 0.6)  # a live room's reverberation: 60 dB in 0.6 s
 _ECHO_MARGIN = 10.0
@@ -32,6 +39,7 @@ _HIDING = 2.0
 _SILENT = 1e-11
 
 _Frames = NDArray[np.float32]
+_Scores = NDArray[np.float64]
 
 
 class Echo:
@@ -68,12 +76,13 @@ class Echo:
         self._noise = _widened(heard[quietest].mean(axis=0)) + np.float32(_SILENT)
         recency = np.exp(np.arange(start - stop, 0) / _MEMORY_FRAMES)
         if self._may_be_arriving(stop):
-            scores = self._matches(start, stop, recency)
+            scores = self._matches(start, recency, _PRIOR)
             if scores.max() > _MATCH:
                 self.delay = int(scores.argmax()) * HOP
                 self._gain = _gain(heard - self._noise, self._delayed(start, stop))
             elif scores.max() < _MATCH / 2:  # it was someone's talk, alike by chance
                 self.delay, self._gain = None, np.zeros_like(self._gain)
+        start = min(start, len(self.foreign))  # a busy machine can be further behind
         self.foreign[start:] = self._judge(start)
 
     def is_ours(self, start: int, stop: int) -> bool:
@@ -85,10 +94,15 @@ class Echo:
         ringing = self.delay is not None and self._delayed(first, last).any()
         if ringing and sum(self.foreign[first:last]) < 3:
             return True
-        # The delay may have jumped, or a device's own canceller may have let one word through.
-        lag = (self.delay or 0) // HOP
-        scores = self._matches(first, last, np.ones(last - first))
-        return bool(scores[max(0, lag - _JUMP_FRAMES) : lag + _JUMP_FRAMES].max() > _SAME_WORDS)
+        # A stalled device moves the delay, but keeps the order: our words come back before the cue.
+        if cue := self._cue():
+            sent, back = cue
+            if first >= back - _CUE_FRAMES:
+                over = back + 2 * _CUE_FRAMES
+                return first < over and sum(self.foreign[over:last]) < 3
+            if self.delay is None or back - sent > self.delay // HOP + _SAME_LAG_FRAMES:
+                return True
+        return self._is_our_sentence(first, last) or self._holds_our_syllable(first, last)
 
     def could_hide_words_before(self, onset: int) -> bool:
         """Whether our echo was loud enough to cover earlier words of whoever begins here."""
@@ -101,6 +115,34 @@ class Echo:
         """Whether our sound may still be heard over the noise."""
         now = len(self._ringing)
         return bool((self._delayed(now - 1, now) * self._gain).sum() > 2 * self._noise.sum())
+
+    def _cue(self) -> tuple[int, int] | None:
+        """The frames in which the listening cue went out and came back, if it has."""
+        sent = _tone_in(np.array(self._played.frames), last=True)
+        if sent is None:
+            return None
+        heard = _rows(self._heard.frames, sent, sent + _LAGS) - 2 * self._noise
+        lag = _tone_in(np.maximum(heard, 0))
+        return None if lag is None else (sent, sent + lag)
+
+    def _is_our_sentence(self, first: int, last: int) -> bool:
+        lag = (self.delay or 0) // HOP
+        scores = self._matches(first, np.ones(last - first), _PRIOR)
+        return bool(scores[max(0, lag - _JUMP_FRAMES) : lag + _JUMP_FRAMES].max() > _SAME_WORDS)
+
+    def _holds_our_syllable(self, first: int, last: int) -> bool:
+        """Whether some foreign syllable is one of ours, at another delay than the known one."""
+        lags = np.arange(_LAGS + 1)
+        if self.delay is not None:
+            lags = lags[np.abs(lags - self.delay // HOP) > _SAME_LAG_FRAMES]
+        elif not any(self.foreign[: max(0, first - _SYLLABLE_FRAMES)]):
+            lags = lags[:_JUMP_FRAMES]  # a headset, or a device whose own canceller let a word by
+        return any(
+            self._matches(start, np.ones(_SYLLABLE_FRAMES), _SYLLABLE_PRIOR)[lags].max()
+            > _SAME_WORDS
+            for start in range(max(0, first - 4), max(first, last - _SYLLABLE_FRAMES), 4)
+            if sum(self.foreign[start : start + _SYLLABLE_FRAMES]) >= 3
+        )
 
     def _may_be_arriving(self, stop: int) -> bool:
         lag = _LAGS if self.delay is None else self.delay // HOP + _REFIT_FRAMES
@@ -121,8 +163,9 @@ class Echo:
         frames = _rows(self._ringing, start - lag - 1, stop - lag + 2)
         return _widened(np.maximum.reduce([frames[n : n + stop - start] for n in range(4)]))
 
-    def _matches(self, start: int, stop: int, weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    def _matches(self, start: int, weights: _Scores, prior: float) -> _Scores:
         """For each lag in frames, how well the rises in loudness correlate."""
+        stop = start + len(weights)
         played = _rows(self._played.frames, start - _LAGS - 2, stop)
         if not played.any():
             return np.zeros(_LAGS + 1)
@@ -134,7 +177,7 @@ class Echo:
         our_energy = np.correlate(np.square(ours).sum(axis=1), weights)
         their_energy = np.square(theirs).sum(axis=1) @ weights
         # A little sound matches anything, so both sides start with some that matches nothing.
-        scores = products / np.sqrt((our_energy + _PRIOR) * (their_energy + _PRIOR))
+        scores = products / np.sqrt((our_energy + prior) * (their_energy + prior))
         return np.asarray(scores[::-1])
 
 
@@ -157,6 +200,15 @@ def _rows(frames: list[_Frames], start: int, stop: int) -> _Frames:
     if inside := frames[max(0, start) : max(0, stop)]:
         rows[max(0, -start) :][: len(inside)] = inside
     return rows
+
+
+def _tone_in(frames: _Frames, *, last: bool = False) -> int | None:
+    """Where the first, or the last, run of frames begins that hold little but the cue's pitch."""
+    pitch = frames[:, _CUE_BIN - 2 : _CUE_BIN + 3].sum(axis=1)
+    pure = pitch > _CUE_SHARE * frames.sum(axis=1) + _SILENT
+    runs = np.convolve(pure, np.ones(_CUE_FRAMES), "valid") == _CUE_FRAMES
+    starts = np.flatnonzero(np.diff(runs.astype(np.int8), prepend=0) == 1)
+    return int(starts[-1 if last else 0]) if len(starts) else None
 
 
 def _rises(frames: _Frames, noise: _Frames | float) -> _Frames:

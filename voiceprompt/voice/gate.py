@@ -155,15 +155,14 @@ class Gate:
             return Opening(end, spoilt_until=spoilt_until)
         spoilt_until = during[-1].end + _SAME_BREATH if during else 0
         # Wait out the reverberation of our last word and the cue, unless someone speaks into it.
-        first = max(0, end - _OVERLAP) // HOP
-        if True in (after := self.echo.foreign[first:]):
-            start = (first + after.index(True)) * HOP
-        elif self.echo.is_ringing():
+        earliest = max(0, end - _OVERLAP)
+        if bursts := self._bursts(earliest):
+            start = bursts[0].start
+            close_behind = start < end + _LOOK_AHEAD
+            return Opening(max(earliest, start - _PRE_ROLL), None, close_behind, spoilt_until)
+        if self.echo.is_ringing():
             return None
-        else:
-            start = len(self.heard)
-        close_behind = start < end + _LOOK_AHEAD
-        return Opening(max(end - _OVERLAP, start - _PRE_ROLL, 0), None, close_behind, spoilt_until)
+        return Opening(max(earliest, len(self.heard) - _LOOK_AHEAD), spoilt_until=spoilt_until)
 
     def _is_whole(self, talks: list[_Talk]) -> bool:
         """Whether we have the last talk from its first sound, free of our own voice."""
@@ -180,18 +179,25 @@ class Gate:
 
     def _talks(self) -> list[_Talk]:
         """Stretches of speech that is not ours."""
-        first = self._since // HOP
-        edges = np.diff(np.array([0, *self.echo.foreign[first:], 0], np.int8))
         talks: list[_Talk] = []
-        for start, end in (np.flatnonzero(edges).reshape(-1, 2) + first).tolist():
-            heard_as = self._speech[start * HOP // FRAME_SAMPLES : end * HOP // FRAME_SAMPLES + 4]
-            if end - start < _SHORTEST_BURST_FRAMES or not any(heard_as):
+        for burst in self._bursts(self._since):
+            if not any(self._speech[burst.start // FRAME_SAMPLES : burst.end // FRAME_SAMPLES + 4]):
                 continue
-            if talks and start * HOP - talks[-1].end < _SAME_BREATH:
-                talks[-1].end = end * HOP
+            if talks and burst.start - talks[-1].end < _SAME_BREATH:
+                talks[-1].end = burst.end
             else:
-                talks.append(_Talk(start * HOP, end * HOP))
+                talks.append(burst)
         return talks
+
+    def _bursts(self, since: int) -> list[_Talk]:
+        """Stretches of sound that is not ours, and is more than a click."""
+        first = since // HOP
+        edges = np.diff(np.array([0, *self.echo.foreign[first:], 0], np.int8))
+        return [
+            _Talk(start * HOP, end * HOP)
+            for start, end in (np.flatnonzero(edges).reshape(-1, 2) + first).tolist()
+            if end - start >= _SHORTEST_BURST_FRAMES
+        ]
 
     def _is_over(self, position: int) -> bool:
         return len(self.heard) >= position
