@@ -19,6 +19,7 @@ from voiceprompt.voice.audio import RATE, Audio, Samples
 from voiceprompt.voice.detection import SpeechDetector
 from voiceprompt.voice.devices import SoundCard
 from voiceprompt.voice.exchange import Exchange
+from voiceprompt.voice.floor import sole_speaker
 from voiceprompt.voice.gate import Gate
 from voiceprompt.voice.listening import Listening
 from voiceprompt.voice.playback import Playback
@@ -90,8 +91,10 @@ class LiveVoice:
                 raise error
         return None
 
-    def floor(self) -> contextlib.AbstractAsyncContextManager[None]:
-        return self._floor
+    @contextlib.asynccontextmanager
+    async def floor(self) -> AsyncIterator[None]:
+        async with self._floor, sole_speaker():
+            yield
 
     async def say(self, text: str) -> None:
         async with self._busy:
