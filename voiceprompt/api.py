@@ -1,6 +1,7 @@
 """Asking from Python, in the caller's own process."""
 
 import asyncio
+import inspect
 import logging
 from collections.abc import Callable, Coroutine
 from contextlib import AsyncExitStack
@@ -53,22 +54,25 @@ async def ask_async(
     "local" is this machine's microphone and speaker, or a page in its browser. None is none.
     """
     prompt, policy = parse_prompt(prompt), load_policy(policy)
+    _check_part("voice", voice, "ask", "a Voice, such as TranscriptVoice(speak, listen)")
+    _check_part("screen", screen, "show", "a Screen, such as Page()")
+    check_subscriber(on_event)
     if timeout_seconds is None:
         timeout_seconds = policy.timeouts.prompt_seconds
+    elif not (isinstance(timeout_seconds, int | float) and timeout_seconds >= 0):
+        raise BadInput(f"timeout_seconds is a number from 0 up, not {timeout_seconds!r}.")
     async with AsyncExitStack() as stack:
         on_level = None
-        if screen == "local":
+        if isinstance(screen, str):
             from voiceprompt.screen.server import LocalPage
 
             settings = load_settings()
             page = LocalPage(port=settings.port, open_browser=settings.open_browser, announce=_log)
             screen, on_level = await stack.enter_async_context(page), page.inbox.level
-        if voice == "local":
+        if isinstance(voice, str):
             from voiceprompt.voice.live import LiveVoice
 
             voice = await stack.enter_async_context(LiveVoice(load_settings(), on_level=on_level))
-        if isinstance(voice, str) or isinstance(screen, str):
-            raise BadInput('voice and screen take an object, "local" or None.')
         run = Run(prompt, policy, voice=voice, screen=screen, on_event=on_event)
         return await run.finish(timeout_seconds)
 
@@ -88,6 +92,16 @@ def ask(prompt: PromptLike, **options: Unpack[Options]) -> Response:
 def confirm(question: str, *, risky: bool = False, **options: Unpack[Options]) -> bool:
     """`confirm_async` for code with no event loop."""
     return _block_on(confirm_async(question, risky=risky, **options), "confirm_async")
+
+
+def check_subscriber(on_event: object) -> None:
+    if inspect.iscoroutinefunction(on_event) or not (on_event is None or callable(on_event)):
+        raise BadInput("on_event is a plain function. For async work, give a queue's put_nowait.")
+
+
+def _check_part(name: str, part: object, method: str, kind: str) -> None:
+    if not (part is None or part == "local" or hasattr(part, method)):
+        raise BadInput(f'{name} is "local", None or {kind}, not {part!r}.')
 
 
 def _block_on(work: Coroutine[Any, Any, T], instead: str) -> T:

@@ -119,8 +119,10 @@ class Run:
     def _from_voice(self, event: do.Asked | on.Reply | on.VoiceFailed) -> None:
         if isinstance(event, do.Asked):
             self._step(lambda _: [event], must_save=False)
-        else:
-            self._handle(event, must_save=isinstance(event, on.Reply))
+            return
+        if isinstance(event, on.VoiceFailed) and self._screen is None:  # which would show why
+            log.warning("Prompt %s could not be asked: %s", self.prompt_id, event.reason)
+        self._handle(event, must_save=isinstance(event, on.Reply))
 
     def _handle(self, event: on.Event, *, must_save: bool = False) -> None:
         self._step(lambda dialogue: dialogue.handle(event), must_save=must_save)
