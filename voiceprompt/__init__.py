@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from voiceprompt.dialogue import events as events
     from voiceprompt.dialogue.machine import Dialogue as Dialogue
     from voiceprompt.dialogue.question import Heard as Heard
+    from voiceprompt.dialogue.question import Turn as Turn
     from voiceprompt.integrations.page import Page as Page
     from voiceprompt.integrations.relay import Relay as Relay
     from voiceprompt.integrations.values import parse_answer as parse_answer
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from voiceprompt.prompt.request import Prompt as Prompt
     from voiceprompt.prompt.request import parse_prompt as parse_prompt
     from voiceprompt.routing.loading import load_policy as load_policy
+    from voiceprompt.routing.policy import Policy as Policy
+    from voiceprompt.screen.protocol import Form as Form
     from voiceprompt.screen.protocol import Screen as Screen
     from voiceprompt.voice.frames import AudioVoice as AudioVoice
     from voiceprompt.voice.frames import load_recognizer as load_recognizer
@@ -49,19 +52,22 @@ _EXPORTS = {
     "events": "dialogue.events",
     "Dialogue": "dialogue.machine",
     "Heard": "dialogue.question",
+    "Turn": "dialogue.question",
+    "Page": "integrations.page",
+    "Relay": "integrations.relay",
+    "parse_answer": "integrations.values",
+    "tool": "prompt.tool",
     "Response": "prompt.answers",
     "Prompt": "prompt.request",
     "parse_prompt": "prompt.request",
     "load_policy": "routing.loading",
+    "Policy": "routing.policy",
+    "Form": "screen.protocol",
     "Screen": "screen.protocol",
-    "Voice": "voice.protocol",
     "AudioVoice": "voice.frames",
-    "Page": "integrations.page",
-    "Relay": "integrations.relay",
-    "TranscriptVoice": "voice.transcripts",
-    "parse_answer": "integrations.values",
     "load_recognizer": "voice.frames",
-    "tool": "prompt.tool",
+    "Voice": "voice.protocol",
+    "TranscriptVoice": "voice.transcripts",
 }
 
 if not TYPE_CHECKING:  # type checkers go by the imports above, and so still catch a misspelling

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from voiceprompt.api import ask_async
+from voiceprompt.api import ask_async, check_subscriber
 from voiceprompt.base.errors import BadInput, Unavailable
 from voiceprompt.dialogue.actions import Report
 from voiceprompt.prompt.tool import TOOL_DESCRIPTION, result_of
@@ -25,7 +25,9 @@ class Calls:
         timeout_seconds: float | None,
         on_event: Callable[[Report], None] | None,
     ) -> None:
-        self._policy = load_policy(policy)  # a bad one is the host's to hear of, not the model's
+        # Bad options are the host's to hear of, not the model's.
+        check_subscriber(on_event)
+        self._policy = load_policy(policy)
         self._screen, self._timeout_seconds, self._on_event = screen, timeout_seconds, on_event
         self.description = TOOL_DESCRIPTION + (_NO_SCREEN if screen is None else "")
 

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from voiceprompt.api import check_subscriber
 from voiceprompt.base.errors import BadInput, Refused
 from voiceprompt.dialogue import actions as do
 from voiceprompt.dialogue import events as on
@@ -19,7 +20,7 @@ from voiceprompt.prompt.fields import Confirm
 from voiceprompt.prompt.request import PromptLike
 from voiceprompt.routing.loading import PolicyLike
 from voiceprompt.routing.router import Route
-from voiceprompt.voice.hosted import is_echo
+from voiceprompt.voice.hosted import credence
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +51,7 @@ class Relay:
         trust_confirm_values: bool = False,
         on_event: Callable[[do.Report], None] | None = None,
     ) -> None:
+        check_subscriber(on_event)
         self._dialogue = Dialogue(prompt, policy, has_screen=has_screen)
         self._trust_confirm_values, self._on_event = trust_confirm_values, on_event
         self._follow(self._dialogue.start())
@@ -85,8 +87,8 @@ class Relay:
         turn = self._current(turn_id)
         if not isinstance(words, str):
             raise BadInput("Give the person's own words, as text.")
-        echoed = is_echo(words, turn.text, turn.question)
-        heard = Heard(sound=True) if echoed else Heard.from_text(words)
+        theirs = credence(words, turn.text, turn.question)
+        heard = Heard.from_text(words, theirs) if theirs else Heard(sound=True)
         return self._follow(self._dialogue.handle(on.Reply(turn.id, heard)))
 
     def answer(self, turn_id: int | None, value: AnswerLike) -> Cue:
@@ -101,6 +103,8 @@ class Relay:
 
     def submit(self, revision: int, answers: Mapping[str, AnswerLike]) -> Cue:
         """Takes what the person submitted on the screen, which showed this revision's view."""
+        if not isinstance(answers, Mapping):
+            raise BadInput("Give the answers as an object, with a field's id as each key.")
         parsed = {field_id: parse_answer(answer) for field_id, answer in answers.items()}
         return self._follow(self._dialogue.handle(on.Submit(revision, parsed)))
 

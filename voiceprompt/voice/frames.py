@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from contextlib import AbstractAsyncContextManager
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from voiceprompt.base.settings import load_settings
 from voiceprompt.dialogue.question import Heard, Turn
 from voiceprompt.voice.audio import RATE, Samples
 from voiceprompt.voice.detection import SpeechDetector
-from voiceprompt.voice.hosted import HostSpeech, Speak, is_echo
+from voiceprompt.voice.hosted import HostSpeech, Speak, credence
 from voiceprompt.voice.listening import Listening
 from voiceprompt.voice.recognizers import Recognizer, load
 from voiceprompt.voice.streams import resampler
@@ -130,12 +131,14 @@ class _Hearing:
         if self._listening is None:
             return self._pass_over(piece)
         heard = self._listening.feed(piece)
-        if heard and any(
-            is_echo(h.text, self._said, self._turn.question) for h in heard.hypotheses
-        ):
+        if heard is None or not heard.hypotheses:
+            return heard
+        theirs = min(credence(h.text, self._said, self._turn.question) for h in heard.hypotheses)
+        if not theirs:
             self._listening = self._listen()
             return None if self._seconds < self._turn.timeout_seconds else _UNCLEAR
-        return heard
+        weighed = (replace(h, confidence=h.confidence * theirs) for h in heard.hypotheses)
+        return replace(heard, hypotheses=tuple(weighed))
 
     def _pass_over(self, piece: Samples) -> Heard | None:
         self._detector.feed(piece)

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 
 from rapidfuzz import fuzz
 
-from voiceprompt.base.errors import Unavailable
+from voiceprompt.base.errors import BadInput, Unavailable
 from voiceprompt.dialogue.languages import language_of
 from voiceprompt.dialogue.question import Question, Stage, Turn
 from voiceprompt.language.speech import heard_words, spoken
@@ -18,6 +18,7 @@ Speak = Callable[[str], Awaitable[object]]
 _SENTENCE_END = re.compile(r"(?<=[.?!。？！])\s+")
 _ALIKE_PERCENT = 85  # an echo is seldom transcribed letter for letter
 _MOST_OF_A_SENTENCE = 0.75
+_WORDS_TO_NUMBER = 2
 _ECHOES_KEPT = 3
 _SLOWEST_START_SECONDS = 20
 _SLOWEST_CHARS_A_SECOND = 4
@@ -25,6 +26,8 @@ _SLOWEST_CHARS_A_SECOND = 4
 
 class HostSpeech:
     def __init__(self, speak: Speak) -> None:
+        if not callable(speak):
+            raise BadInput(f"speak is an async function, not {type(speak).__name__}.")
         self._speak = speak
         self._latest: deque[str] = deque(maxlen=_ECHOES_KEPT)
 
@@ -55,12 +58,34 @@ def is_part_of(transcript: str, said: str, question: Question) -> bool:
     return bool(heard.strip()) and fuzz.partial_ratio(heard, ours) >= _ALIKE_PERCENT
 
 
-def is_echo(transcript: str, said: str, question: Question) -> bool:
+def credence(transcript: str, said: str, question: Question) -> float:
+    """How far to believe that a transcript is the person's: 0 for our own words come back."""
+    heard = _plain(transcript, question)
+    if not _is_echo(heard, said, question):
+        return 1.0
+    if _quotes_an_entry(heard, question):
+        needed = question.policy.confidence
+        return (needed.read_back + needed.choice) / 2  # it may be either, so it is read back
+    return 0.0
+
+
+def _quotes_an_entry(heard: str, question: Question) -> bool:
+    """As in "option two, nightly"."""
+    return (
+        question.stage is Stage.ASKING
+        and bool(question.field.choices)
+        and any(
+            heard.endswith(name) and len(heard.split()) <= len(name.split()) + _WORDS_TO_NUMBER
+            for name in _names(question)
+        )
+    )
+
+
+def _is_echo(heard: str, said: str, question: Question) -> bool:
     """Whether this is most of a sentence of ours, or more, whenever it came.
 
     It must be word for word: one word more, such as "don't", makes it the person's.
     """
-    heard = _plain(transcript, question)
     if len(heard.split()) < 2 or heard not in _plain(said, question) or heard in _names(question):
         return False
     sentences = [_plain(sentence, question) for sentence in _SENTENCE_END.split(said)]

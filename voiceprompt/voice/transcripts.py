@@ -7,10 +7,10 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 
 from voiceprompt.base.errors import BadInput, Unavailable
-from voiceprompt.dialogue.expected import expected
-from voiceprompt.dialogue.question import Heard, Outcome, Turn
+from voiceprompt.dialogue.expected import takes_free_text
+from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Turn
 from voiceprompt.dialogue.weighing import UNCLEAR_QUIET_SECONDS, quiet_needed_seconds, understand
-from voiceprompt.voice.hosted import HostSpeech, Speak, is_echo, is_part_of
+from voiceprompt.voice.hosted import HostSpeech, Speak, credence, is_part_of
 
 # Waits for the next final transcript.
 Listen = Callable[[], Awaitable[str | None]]
@@ -19,6 +19,8 @@ Listen = Callable[[], Awaitable[str | None]]
 TRANSCRIPT_LAG_SECONDS = 2.5
 _DETECTOR_LAG_SECONDS = 0.6  # a detector may report the end of speech after its transcript
 _MOST_FRAGMENTS = 200
+# Pauses between calls of a host's listen(), which might never wait by itself.
+_AFTER_WORDS_SECONDS = 0.001
 _AFTER_NOTHING_SECONDS = 0.05
 _UNCLEAR = Heard(sound=True)
 
@@ -31,6 +33,8 @@ class TranscriptVoice:
     """
 
     def __init__(self, speak: Speak, listen: Listen | None = None) -> None:
+        if not (listen is None or callable(listen)):
+            raise BadInput(f"listen is an async function, not {type(listen).__name__}.")
         self._speech, self._listen = HostSpeech(speak), listen
         self._activity = _Activity()
         self._reply: _Reply | None = None
@@ -113,7 +117,7 @@ class TranscriptVoice:
         while True:
             text = await listen() or ""
             self.hear(text)
-            await asyncio.sleep(0 if text.strip() else _AFTER_NOTHING_SECONDS)
+            await asyncio.sleep(_AFTER_WORDS_SECONDS if text.strip() else _AFTER_NOTHING_SECONDS)
 
     async def _drain_backlog(self) -> None:
         """Lets `listen` hand over what was said before the prompt, while no turn can take it."""
@@ -194,8 +198,9 @@ class _Reply:
         self.turn, self._activity = turn, activity
         self._opened_at = math.inf  # when the question had been heard
         self._fragments: list[_Fragment] = []
+        self._understood: tuple[Heard, Interpretation] | None = None  # until a fragment is added
         limits = turn.question.policy.timeouts
-        dictation = expected(turn.question).dictation
+        dictation = takes_free_text(turn.question)
         self._longest_seconds = limits.dictation_seconds if dictation else limits.turn_seconds
 
     def open(self, now: float) -> None:
@@ -210,13 +215,16 @@ class _Reply:
     def add(self, fragment: _Fragment, said: str) -> None:
         if len(self._fragments) > _MOST_FRAGMENTS:
             return
-        early = fragment.began < self._opened_at
-        # Once a reply has begun nothing is left out of it: the missing part could be a "no".
-        if early or not self._fragments:
-            ours = is_part_of if early else is_echo
-            if ours(fragment.text, said, self.turn.question):
+        if fragment.began < self._opened_at:
+            if is_part_of(fragment.text, said, self.turn.question):
                 return
+        # Once a reply has begun nothing is left out of it: the missing part could be a "no".
+        elif not self._fragments:
+            if not (theirs := credence(fragment.text, said, self.turn.question)):
+                return
+            fragment = replace(fragment, confidence=fragment.confidence * theirs)
         self._fragments.append(fragment)
+        self._understood = None
 
     def verdict(self) -> tuple[float, Heard]:
         """When the turn ends unless more is heard, and with what."""
@@ -238,9 +246,11 @@ class _Reply:
 
     def _so_far(self) -> tuple[Heard, float]:
         question = self.turn.question
-        text = " ".join(fragment.text.strip() for fragment in self._fragments)
-        heard = Heard.from_text(text, min(fragment.confidence for fragment in self._fragments))
-        meant = understand(question, heard)
+        if self._understood is None:
+            text = " ".join(fragment.text.strip() for fragment in self._fragments)
+            heard = Heard.from_text(text, min(fragment.confidence for fragment in self._fragments))
+            self._understood = heard, understand(question, heard)
+        heard, meant = self._understood
         quiet_seconds = quiet_needed_seconds(question, meant)
         if not self._activity.is_reported:
             # We learn of more speech only once it has been said to its end, and transcribed.
