@@ -1,10 +1,11 @@
 import json
 import signal
+import subprocess
 
 import pytest
 
 from tests.support.asking import one_hub, shared_home, waiting  # noqa: F401
-from tests.support.command import voiceprompt
+from tests.support.command import COMMAND, voiceprompt
 from tests.support.hub import as_answer, note_and_question, question, until
 from tests.support.models import whisper  # noqa: F401
 from voiceprompt.base import places
@@ -38,6 +39,16 @@ def test_silence_is_pending_whatever_the_default():
     request["fields"][0]["defaultValue"] = True
     status, response = ask("-", "--say", "", "--timeout", 0.2, stdin=json.dumps(request))
     assert (status, response.keys()) == (3, {"pending", "promptId"})
+
+
+@pytest.mark.parametrize(
+    ("redirection", "status", "lines"), [("2>&-", 0, 1), (">&-", 0, 0), (">/dev/full", 4, 0)]
+)
+def test_a_closed_or_full_stream_gives_no_stray_output(redirection, status, lines):
+    command = ["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, "ask", CONFIRM, "--say", "yes"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, len(done.stdout.splitlines())) == (status, lines)
+    assert "Traceback" not in done.stderr
 
 
 def test_both_halves_merge_into_one_response():

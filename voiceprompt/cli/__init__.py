@@ -4,6 +4,7 @@ Each module has `add_arguments(parser)` and `run(args) -> Exit`.
 """
 
 import argparse
+import errno
 import importlib
 import io
 import os
@@ -59,8 +60,10 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # closed, as by 2>&-
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     if argv[:1] != ["hook"]:
         return _run(argv)
@@ -98,3 +101,9 @@ def _run(argv: Sequence[str]) -> int:
         # The reader has left, as `head` does. Keep Python's flush at exit from failing too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return Exit.NO
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        tell("voiceprompt: the result can't be written, since the disk is full. Free some space.")
+        return Exit.UNAVAILABLE
