@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.hub import as_answer, note_and_question, question, submit
+from tests.support.hub import as_answer, note_and_question, question, submit, until
 from voiceprompt.cli import main
 
 
@@ -39,6 +39,15 @@ def test_it_shows_what_was_asked_heard_and_answered_by_which_channel_and_rule(
     ]
     assert history(prompt_id[:8]).count("    said ") == 2
     assert json.loads(history("--json"))["response"] == response
+
+
+def test_a_move_to_the_screen_is_not_blamed_on_the_rule(hub, history):
+    client = hub.client()
+    prompt_id = submit(client, script=["show me"])
+    until(lambda: hub.tab.view(prompt_id)["canAskAloud"])
+    routed, _, moved = (" ".join(line.split()) for line in history().splitlines()[2:])
+    assert routed.startswith("routed to voice by default/short-question")
+    assert moved == "moved to screen: You asked to see it."
 
 
 def test_it_picks_by_project_and_by_number(hub, history):

@@ -75,20 +75,31 @@ def _lines(entry: Entry, events: Sequence[Json], *, every_turn: bool) -> Iterato
     for field in entry.prompt.fields:
         state = entry.view.fields[field.id]
         yield f"  {_one_line(field.label)}"
-        yield f"    routed  to {state.channel} by {terms.policy}/{state.rule}: {state.reason}"
-        for event in events:
-            if event.get("fieldId") != field.id:
-                continue
-            if event["kind"] == "heard":
-                words = f'"{_one_line(event["text"])}"' if event["text"] else "nothing"
-                yield f"    heard   {words} ({event['outcome']})"
-            elif event["kind"] == "asked" and every_turn and event["text"]:
-                yield f"    said    {_one_line(event['text'])}"
+        own = [event for event in events if event.get("fieldId") == field.id]
+        yield from _course(own, terms.policy, every_turn=every_turn)
         if state.answer is not None:
             by = "script" if terms.scripted and state.answered_by == "voice" else state.answered_by
             yield f"    answer  {_in_words(field, state.answer)} (by {by})"
         if state.draft is not None:
             yield f"    draft   {_in_words(field, state.draft)}"
+
+
+def _course(events: Sequence[Json], policy: str, *, every_turn: bool) -> Iterator[str]:
+    """What happened to one field before its answer."""
+    channel = None
+    for event in events:
+        if event["kind"] == "routed" and event["channel"] != channel:
+            reason = _one_line(event["reason"])
+            if channel is None:
+                yield f"    routed  to {event['channel']} by {policy}/{event['rule']}: {reason}"
+            else:
+                yield f"    moved   to {event['channel']}: {reason}"
+            channel = event["channel"]
+        elif event["kind"] == "heard":
+            words = f'"{_one_line(event["text"])}"' if event["text"] else "nothing"
+            yield f"    heard   {words} ({event['outcome']})"
+        elif event["kind"] == "asked" and every_turn and event["text"]:
+            yield f"    said    {_one_line(event['text'])}"
 
 
 def _in_words(field: Field, answer: answers.Answer) -> str:
