@@ -17,6 +17,5 @@ def build_pipeline(transport, stt, llm, tts, **options):
     user, assistant = LLMContextAggregatorPair(
         context, user_params=LLMUserAggregatorParams(vad_analyzer=SileroVADAnalyzer())
     )
-    return Pipeline(
-        [transport.input(), stt, prompts, user, llm, tts, transport.output(), assistant]
-    )
+    parts = [transport.input(), stt, prompts, user, llm, tts, transport.output(), assistant]
+    return Pipeline(parts)

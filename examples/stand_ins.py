@@ -1,0 +1,44 @@
+"""What a real agent already has, played from a script so that the examples run anywhere."""
+
+import asyncio
+import json
+from pathlib import Path
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+class Person:
+    """`replies` maps some words of a question to what the person says. The first match wins."""
+
+    def __init__(self, replies):
+        self._replies, self._said = replies, asyncio.Queue()
+
+    async def speak(self, text):
+        print("agent:", text, flush=True)
+        for words, reply in self._replies.items():
+            if words in text:
+                self._said.put_nowait(reply)
+                break
+
+    async def listen(self):
+        reply = await self._said.get()
+        print("person:", reply, flush=True)
+        return reply
+
+    async def stream(self, feed):
+        """Feeds 20 ms of 16 kHz audio at a time: silence, or the clip that a reply names."""
+        import soundfile
+
+        audio = b""
+        while True:
+            if not self._said.empty():
+                clip = FIXTURES / "audio" / f"{await self.listen()}.flac"
+                audio += soundfile.read(clip, dtype="int16")[0].tobytes()
+            feed(audio[:640].ljust(640, b"\0"))
+            audio = audio[640:]
+            await asyncio.sleep(0.02)
+
+
+def launch_prompt():
+    """A choice and a confirm to speak, with a draft and a long list between them to show."""
+    return json.loads((FIXTURES / "prompts" / "launch.json").read_text())
