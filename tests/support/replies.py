@@ -64,10 +64,16 @@ def describe(meant):
 
 
 def holds(expected, meant):
-    """`is X` is an answer or a check of X, `none` is neither, and `not yes` is anything but."""
+    """Whether the meaning fits its label: an outcome with its value, or one of four looser ones.
+
+    `is X` is an answer or a check of X, and `none` is neither. `not yes` is anything but a yes,
+    read back or not, and `not taken` is anything but an answer that counts at once.
+    """
     found = describe(meant)
     if expected == "none":
         return meant.answer is None and meant.correction is None
+    if expected == "not taken":
+        return meant.outcome is not Outcome.ANSWER
     if expected == "not yes":
         return meant.answer is None or value_of(meant.answer) != "yes"
     if expected.startswith("is "):

@@ -73,7 +73,7 @@ def question(
     language = language_of(question.policy)
     preface = _preface(after, attempt, language)
     if question.stage in (Stage.READING_BACK, Stage.CONFIRMING_RISK):
-        text = _joined(preface, _read_back(question, attempt, language))
+        text = _joined(preface, _read_back(question, language), closing(question, attempt))
         return Wording(text, len(text))
     field, policy = question.field, question.policy
     head = _joined(preface, _sentence(field.label, language))
@@ -81,7 +81,7 @@ def question(
         head,
         _sentence(field.description, language),
         "" if is_dictation(question) else _contents(question, language),
-        _how_to_answer(question, attempt, language),
+        closing(question, attempt),
     )
     risky = is_risky(field, policy, question.prompt) or risky_choices(field, policy)
     return Wording(text, len(text if risky else head))
@@ -125,8 +125,9 @@ def entries(question: Question, language: Language) -> str:
     """The numbered choices, as a question reads them out."""
     choices = listed(question)
     names = [_name(choice.label, language) for choice in choices]
-    # "1, 2 replicas" would be heard as two numbers.
-    entry = "numeric_entry" if any(name[:1].isdecimal() for name in names) else "entry"
+    # "1, 2 replicas" would be heard as two numbers, and so would "2 point 4. 4, nightly".
+    edges = [name[:1] for name in names] + [name[-1:] for name in names[:-1]]
+    entry = "numeric_entry" if any(map(str.isdecimal, edges)) else "entry"
     said = []
     for number, (name, choice) in enumerate(zip(names, choices, strict=True), 1):
         said.append(language.say(entry, number=number, label=name))
@@ -159,7 +160,13 @@ def _contents(question: Question, language: Language) -> str:
     return _joined(entries(question, language), note)
 
 
-def _how_to_answer(question: Question, attempt: int, language: Language) -> str:
+def closing(question: Question, attempt: int) -> str:
+    """How a turn ends: the words that are likeliest to come back through the microphone."""
+    language = language_of(question.policy)
+    if question.stage is Stage.READING_BACK:
+        return language.say("read_back_how", attempt)
+    if question.stage is Stage.CONFIRMING_RISK:
+        return language.say("risk_how", attempt, word=second_word(question, language))
     if is_dictation(question):
         return language.say("dictate_how", attempt)
     match field := question.field:
@@ -167,11 +174,11 @@ def _how_to_answer(question: Question, attempt: int, language: Language) -> str:
             return _how_to_confirm(field, attempt, language)
         case SingleSelect():
             other = language.say("select_other") if field.allow_other else ""
-            return _joined(other, _closing("select_how", attempt, field, language))
+            return _joined(other, _safe_wording("select_how", attempt, field, language))
         case MultiSelect():
-            return _closing("multi_how", attempt, field, language)
+            return _safe_wording("multi_how", attempt, field, language)
         case Reorder():
-            return _closing("reorder_how", attempt, field, language)
+            return _safe_wording("reorder_how", attempt, field, language)
         case EditText():
             return language.say("text_how", attempt)
 
@@ -180,9 +187,9 @@ def _how_to_confirm(field: Confirm, attempt: int, language: Language) -> str:
     if has_own_labels(field):
         yes, no = _name(field.confirm_label, language), _name(field.deny_label, language)
         return language.say("confirm_labels", attempt, yes=yes, no=no)
-    if attempt == 0 and not field.description and _needs_no_advice(field.label, language):
-        return ""
-    return language.say("confirm_how", max(attempt - 1, 0))
+    if field.description or not _needs_no_advice(field.label, language):
+        return language.say("confirm_how", attempt)
+    return language.say("confirm_how", attempt - 1) if attempt else ""
 
 
 def _needs_no_advice(label: str, language: Language) -> bool:
@@ -197,7 +204,7 @@ def _needs_no_advice(label: str, language: Language) -> bool:
     )
 
 
-def _closing(sentence: str, attempt: int, field: Field, language: Language) -> str:
+def _safe_wording(sentence: str, attempt: int, field: Field, language: Language) -> str:
     """The first wording that doesn't end on a word of some choice, which an echo would pick."""
     wordings = [
         language.say(sentence, attempt + n) for n in range(len(language.file.sentences[sentence]))
@@ -207,16 +214,12 @@ def _closing(sentence: str, attempt: int, field: Field, language: Language) -> s
     return next(safe, wordings[0])
 
 
-def _read_back(question: Question, attempt: int, language: Language) -> str:
-    field, answer = question.field, question.proposed
+def _read_back(question: Question, language: Language) -> str:
+    field, heard = question.field, _heard(question.proposed, question.field, language)
     if question.stage is Stage.READING_BACK:
-        return _joined(_heard(answer, field, language), language.say("read_back_how", attempt))
-    action = _sentence(field.label, language)
-    return _joined(
-        language.say("risk", label=action),
-        "" if isinstance(field, Confirm) else _heard(answer, field, language),
-        language.say("risk_how", attempt, word=second_word(question, language)),
-    )
+        return heard
+    action = language.say("risk", label=_sentence(field.label, language))
+    return action if isinstance(field, Confirm) else _joined(action, heard)
 
 
 def _heard(answer: Answer | None, field: Field, language: Language) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, PositiveFloat
+from pydantic import BeforeValidator, Field, PositiveFloat
 
 from voiceprompt.base.validation import Table
 from voiceprompt.language.patterns import Compiler, State, Step, reachable
@@ -28,16 +28,16 @@ class LanguageFile(Table):
     version: Literal[1]
     letters_per_second: PositiveFloat = 12
     words: dict[str, Texts]
-    parts: dict[str, Texts] = {}
+    parts: dict[str, Texts] = Field({})
     phrases: dict[str, Texts]
-    sentences: dict[str, Texts]
-    symbols: dict[str, str]
-    numbers: dict[str, int]
-    ordinals: dict[str, int]
-    misheard_numbers: dict[str, int] = {}
-    spellings: dict[str, str] = {}
-    pronunciations: dict[str, Texts] = {}
-    mishearings: dict[str, Texts] = {}
+    sentences: dict[str, Texts] = Field({})
+    symbols: dict[str, str] = Field({})
+    numbers: dict[str, int] = Field({})
+    ordinals: dict[str, int] = Field({})
+    misheard_numbers: dict[str, int] = Field({})
+    spellings: dict[str, str] = Field({})
+    pronunciations: dict[str, Texts] = Field({})
+    mishearings: dict[str, Texts] = Field({})
     homophones: Texts = ()
     sounds: tuple[tuple[str, str], ...] = ()
 

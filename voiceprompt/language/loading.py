@@ -17,6 +17,12 @@ from voiceprompt.language.lexicon import VERSION, Language, LanguageFile
 
 _FOLDER = Path(__file__).parent
 _ENGLISH = _FOLDER / "en.toml"  # the reference for which keys and slots a language has
+_REQUIRED = (
+    ("phrases", "yes"),
+    ("phrases", "no"),
+    ("phrases", "second_word"),
+    ("words", "second_word"),
+)
 _SLOT = re.compile(r"\{(\w+)\}")
 
 Extra = tuple[tuple[str, tuple[str, ...]], ...]
@@ -34,8 +40,10 @@ def load(name_or_path: str, extra: Mapping[str, Sequence[str]] = MappingProxyTyp
 def _load(name_or_path: str, extra: Extra) -> Language:
     path = _find(name_or_path)
     file = _read(path)
-    if path != _ENGLISH and (problems := list(_file_problems(file))):
-        raise BadInput(f"{path} is not a valid language:", problems)
+    if path != _ENGLISH:
+        file = _completed(file)
+        if problems := list(_file_problems(file)):
+            raise BadInput(f"{path} is not a valid language:", problems)
     own: dict[str, tuple[str, ...]] = {}
     for key, phrases in extra:
         own[plain_key(key)] = own.get(plain_key(key), ()) + phrases
@@ -70,14 +78,27 @@ def _read(path: Path) -> LanguageFile:
         raise BadInput(f"{path} is not a valid language:", lines) from None
 
 
+def _completed(file: LanguageFile) -> LanguageFile:
+    """Fills in what a file leaves out, so that it outlives the release that it was written for."""
+    english = _read(_ENGLISH)
+    filled = {
+        "words": dict.fromkeys(english.words, ()) | file.words,
+        "phrases": dict.fromkeys(english.phrases, ()) | file.phrases,
+        "sentences": english.sentences | file.sentences,
+        "symbols": english.symbols | file.symbols,
+    }
+    return file.model_copy(update=filled)
+
+
 def _file_problems(file: LanguageFile) -> Iterator[str]:
     english = _read(_ENGLISH)
-    for table in ("words", "phrases", "sentences", "symbols"):
-        given, needed = getattr(file, table), getattr(english, table)
-        yield from (f"{table}.{key}: is required" for key in needed if key not in given)
-        if table in ("words", "sentences"):
-            for key in (key for key in given if key not in needed):
-                yield f"{table}.{key}: unknown key. {nearest(key, needed)}"
+    for table, key in _REQUIRED:
+        if not getattr(file, table)[key]:
+            yield f"{table}.{key}: is required"
+    for table in ("words", "sentences"):
+        known = getattr(english, table)
+        for key in (key for key in getattr(file, table) if key not in known):
+            yield f"{table}.{key}: unknown key. {nearest(key, known)}"
     for key, wordings in file.sentences.items():
         if key in english.sentences:
             yield from _sentence_problems(key, wordings, english.sentences[key])

@@ -138,6 +138,9 @@ def _chunk(chunk: str, language: Language) -> str:
 
 def _piece(pieces: list[str], index: int, language: Language) -> str:
     piece, symbols = pieces[index], language.file.symbols
+    prefix = language.pronunciations.get(f"{piece.lower()}-")
+    if prefix and pieces[index + 1 : index + 2] == ["-"]:  # "us-east", but not "tell us"
+        return f" {prefix[0]} "
     if piece[0].isalnum():
         parts = (
             [piece] if fold(piece) in language.pronunciations else split_camel_case(piece).split()

@@ -15,6 +15,7 @@ _WORD = re.compile(
 )
 _UNHEARD = re.compile(rf"[{_APOSTROPHES},\u0300-\u036f]")
 _PAUSE = re.compile(r"[,.;:!?…—–\n。、，？！]|\s-")
+_INITIALS = re.compile(r"\b[A-Za-z]\.[A-Za-z]\b")
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 
 
@@ -39,8 +40,16 @@ def split_words(text: str, spellings: Mapping[str, str]) -> list[Word]:
         ):
             word = "♯"  # as in C#
         pause = gap != " " and _PAUSE.search(gap) is not None
+        if pause and gap in (".", ". ") and _ends_an_initial(text, match.start() - len(gap), gap):
+            pause = False
         words.append(Word(spellings.get(word, word), match.start(), end, pause))
     return words
+
+
+def _ends_an_initial(text: str, at: int, gap: str) -> bool:
+    """Whether the dot at `at` is one of those in "U.S. East", which are no pauses."""
+    first = gap == "." and _INITIALS.match(text, at - 1)
+    return bool(first or (at >= 3 and _INITIALS.match(text, at - 3)))
 
 
 def spelt_words(text: str) -> frozenset[str]:

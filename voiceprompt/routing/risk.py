@@ -1,6 +1,7 @@
 """Decides whether an approval is risky, since callers forget to say so."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from voiceprompt.prompt.answers import (
@@ -13,6 +14,9 @@ from voiceprompt.prompt.answers import (
 from voiceprompt.prompt.fields import Confirm, Field
 from voiceprompt.prompt.request import Prompt
 from voiceprompt.routing.policy import Policy
+
+_GAP = r"(?: \w+){0,3} ?"  # "shut down" is also "shutdown" and "shut the cluster down"
+_IRREGULAR = {"pay": "paid", "overwrite": "overwrote|overwritten", "tear": "tore|torn"}
 
 
 def is_risky(field: Field, policy: Policy, prompt: Prompt | None = None) -> bool:
@@ -65,6 +69,9 @@ def _holds(text: str, pattern: re.Pattern[str]) -> bool:
 
 
 def _words(text: str) -> str:
+    if not text.isascii():  # wide letters, and marks that can't be seen, hide no word
+        letters = unicodedata.normalize("NFKC", text)
+        text = "".join(letter for letter in letters if unicodedata.category(letter) != "Cf")
     parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
     return " ".join(re.findall(r"[^\W_]+", parted.casefold()))
 
@@ -72,12 +79,14 @@ def _words(text: str) -> str:
 @lru_cache(maxsize=32)
 def _pattern(words: tuple[str, ...], extra_words: tuple[str, ...]) -> re.Pattern[str] | None:
     phrases = filter(None, (_words(word).split() for word in words + extra_words))
-    forms = [" ".join([_inflected(first), *rest]) for first, *rest in phrases]
+    forms = [_GAP.join([_inflected(first), *rest]) for first, *rest in phrases]
     return re.compile(rf"\b(?:{'|'.join(forms)})\b") if forms else None
 
 
 def _inflected(word: str) -> str:
     """Matches "deletes", "deleting" and "deletion" for "delete", and "dropped" for "drop"."""
     if word.endswith("e"):
-        return f"{word[:-1]}(?:e|es|ed|ing|ion|ions|al|ely)"
-    return f"{word}(?:s|es|ly|{word[-1]}?(?:ed|ing))?"
+        regular = f"{word[:-1]}(?:e|es|ed|ing|ion|ions|al|ely|y)"
+    else:
+        regular = f"{word}(?:s|es|ly|{word[-1]}?(?:ed|ing))?"
+    return f"(?:{regular}|{_IRREGULAR.get(word, word)})"

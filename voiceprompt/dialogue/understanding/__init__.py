@@ -6,10 +6,10 @@ from voiceprompt.dialogue.understanding import fields, items
 from voiceprompt.dialogue.understanding.confirm import reason_in
 from voiceprompt.dialogue.understanding.corrections import correction_in
 from voiceprompt.dialogue.understanding.echo import is_echo
-from voiceprompt.dialogue.understanding.names import names_of
 from voiceprompt.dialogue.understanding.parser import Slots
 from voiceprompt.dialogue.understanding.reading import Reading
-from voiceprompt.dialogue.understanding.reply import Reply, Unclear, prepare
+from voiceprompt.dialogue.understanding.remarks import beside_a_remark
+from voiceprompt.dialogue.understanding.reply import Reply, Unclear, UnknownWords, prepare
 from voiceprompt.prompt.answers import ConfirmAnswer
 from voiceprompt.prompt.fields import MAX_DRAFT_CHARS
 from voiceprompt.routing.policy import Policy
@@ -55,9 +55,11 @@ def meanings_for(question: Question) -> tuple[str, ...]:
 def _meaning(question: Question, reply: Reply) -> Interpretation:
     try:
         meant = Reading(question, reply).meaning()
-    except Unclear:
+    except Unclear as unclear:
         if correction := correction_in(question, reply):
             return correction
+        if isinstance(unclear, UnknownWords) and (partly := beside_a_remark(question, reply)):
+            return partly
         raise
     # "No, I meant develop" would otherwise pass for a refusal with a reason.
     if question.previous and meant.answer == ConfirmAnswer(value=False) and reason_in(Slots(reply)):

@@ -21,13 +21,14 @@ _VERB_COST = -0.1
 _MOST_LABEL_CHARS = 1_000
 _SHORTEST_ECHO = 3
 _SHORTEST_REASON = 2
-_BEFORE_A_REASON = ("no", "stop", "filler", "correction", "wait")
+_OPENINGS = ("no", "stop", "filler", "correction", "wait", "no_label", "idle", "faint_yes")
 
 
 class _Action(NamedTuple):
     """What a label asks to do: its verb and the words that follow."""
 
     words: tuple[str, ...]
+    verbs: frozenset[str]  # its own, and those that mean the same
     keys: frozenset[str]
     stops: bool  # the question is whether to stop something
 
@@ -44,6 +45,12 @@ class ConfirmSlots(Slots):
         return self._label(1, start) if slot == "deny_label" else ()
 
     def allows(self, clause: Clause) -> bool:
+        """To "Stop the build?", "keep going" is no yes, and "stop it" is no refusal."""
+        if clause.meaning in ("no", "stop") and self.action.words:
+            language, first = self.reply.language, self.reply.words[clause.start].text
+            verbs = (self.action.words[0], first)
+            repeats = len(set(map(language.stem_of, verbs))) == 1
+            return not (repeats or language.classes["stopping_verb"].issuperset(verbs))
         return not (clause.meaning == "carry_on" and self.action.stops)
 
     def _label(self, index: int, start: int) -> list[Filling]:
@@ -65,7 +72,7 @@ class ConfirmSlots(Slots):
     def _verb(self, start: int) -> list[Filling]:
         """The verb, then any of the label's other words: "publish", "publish the notes"."""
         reply, ends = self.reply, [start + 1]
-        if self.action.words[:1] != (reply.words[start].text,):
+        if reply.words[start].text not in self.action.verbs:
             return []
         for at in ends:
             if at < len(reply.words) and not reply.words[at].pause:
@@ -78,12 +85,25 @@ class ConfirmSlots(Slots):
                     onward.add(at + 1)
                 ends += sorted(onward.difference(ends))
         unfinished = reply.language.classes["optional"] | reply.language.classes["minor"]
-        return [
-            Filling(end, "verb", _VERB_COST)
+        particles = (*self.action.words[1:2], *self.action.words[-1:])  # "turn on", "leave it on"
+        whole = [
+            end
             for end in ends
             if (last := reply.words[end - 1].text) not in unfinished
-            or (last in self.action.words[1:2] and not reply.is_a("optional", end - 1))
+            or (last in particles and not reply.is_a("optional", end - 1))
         ]
+        whole += [at + 1 for at in ends if self._is_idle_particle(at)]
+        return [Filling(end, "verb", _VERB_COST) for end in whole]
+
+    def _is_idle_particle(self, at: int) -> bool:
+        """ "Push them up" says no more than "push them", but "scale it up" isn't "scale down"."""
+        reply, classes = self.reply, self.reply.language.classes
+        return (
+            at < len(reply.words)
+            and reply.is_a("particle", at)
+            and reply.is_a("pronoun", at - 1)
+            and (classes["particle"] | classes["reversing"]).isdisjoint(self.action.words[1:])
+        )
 
 
 @lru_cache(maxsize=256)
@@ -95,7 +115,7 @@ def _action_of(label: str, language: Language) -> _Action:
     # The verb of the last clause that has one: "Tests passed. Shall I merge?"
     for start in reversed([at for at, word in enumerate(words) if at == 0 or word.pause]):
         at = max(language.phrase_ends(("question_lead",), said, start), default=start)
-        if at < len(said) and (said[at] in language.classes["verb"] or said[at] in stopping):
+        if at < len(said) and _is_verb(said[at : at + 2], language):
             parts = heard_words(" ".join(said[at:]), language)
             keys = {
                 key
@@ -104,25 +124,48 @@ def _action_of(label: str, language: Language) -> _Action:
                 if cost < GUESS
                 and language.classes["negation"].isdisjoint(parts[index : index + 1])
             }
-            return _Action(parts, frozenset(keys), stops)
-    return _Action((), frozenset(), stops)
+            groups = map(language.words, language.file.words["same_verb"])
+            verbs = {said[at]}.union(*(group for group in groups if said[at] in group))
+            return _Action(parts, frozenset(verbs), frozenset(keys), stops)
+    return _Action((), frozenset(), frozenset(), stops)
+
+
+def _is_verb(opening: list[str], language: Language) -> bool:
+    """Whether the first of these two words is a known verb, or stands where only a verb would."""
+    word, classes = opening[0], language.classes
+    if word in classes["verb"] or word in classes["stopping_verb"]:
+        return True
+    takes_object = not classes["determiner"].isdisjoint(opening[1:])
+    return takes_object and word.isalpha() and not any(word in own for own in classes.values())
 
 
 def stance_on(clauses: Sequence[Clause], slots: ConfirmSlots) -> Stance | None:
     """The reply's stance, with care for a yes that has only the question's own words."""
     reply = slots.reply
     found = stance.stance_of(clauses, reply)
+    if found is None and _is_polite_no(clauses, reply):
+        return Stance(Side.NO, 1.0)
     yeses = [clause for clause in clauses if clause.meaning in stance.YES]
     if not found or found.side is Side.NO or any(c.slots.get("action") != "verb" for c in yeses):
         return found
     # To "Cancel the deploy?", "cancel it" may be a yes or our own command.
     plain = parse(stance.MEANINGS, Slots(reply))
-    if any(clause.meaning in stance.NO or clause.meaning in stance.COMMANDS for clause in plain):
+    if any(clause.meaning in stance.COMMANDS for clause in plain):
         return None
+    if any(clause.meaning in stance.NO for clause in plain):
+        return Stance(Side.YES, DOUBTFUL)
     said = heard_words(" ".join(reply.said), reply.language)
     if len(said) >= _SHORTEST_ECHO and said == slots.action.words[: len(said)]:
         return Stance(Side.YES, min(found.firmness, DOUBTFUL))
     return found
+
+
+def _is_polite_no(clauses: Sequence[Clause], reply: Reply) -> bool:
+    """ "No, that's okay" refuses, though its second half alone would not."""
+    said = [clause for clause in clauses if clause.meaning != "filler"]
+    if len(said) < 2 or said[0].meaning != "no":
+        return False
+    return said[-1].end in reply.language.phrase_ends(("softening",), reply.said, said[1].start)
 
 
 def reason_in(slots: Slots) -> str | None:
@@ -130,7 +173,7 @@ def reason_in(slots: Slots) -> str | None:
     reply, words = slots.reply, slots.reply.words
     at, end_of_no = 0, 0
     while at < len(words) <= MOST_WORDS:
-        opening = list(clauses_at(at, (*_BEFORE_A_REASON, "no_label", "idle", "faint_yes"), slots))
+        opening = filter(slots.allows, clauses_at(at, _OPENINGS, slots))
         clause = max(opening, key=lambda clause: (clause.end, -clause.cost), default=None)
         if clause is None or clause.meaning in ("idle", "faint_yes"):
             break
@@ -147,6 +190,8 @@ def _begins_reason(slots: Slots, at: int) -> bool:
     said, language = reply.said, reply.language
     if len(said) - at < _SHORTEST_REASON or language.phrase_ends(("not_a_reason",), said, at):
         return False
+    if len(said) in language.phrase_ends(("softening",), said, at):
+        return True
     if any(
         "action" not in c.slots and slots.allows(c)
         for c in clauses_at(at, tuple(stance.YES), slots)

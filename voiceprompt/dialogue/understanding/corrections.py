@@ -1,12 +1,13 @@
 """A reply that is about the field before: "no, I meant develop"."""
 
+from dataclasses import replace
+
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.understanding import fields
 from voiceprompt.dialogue.understanding.reading import Reading
-from voiceprompt.dialogue.understanding.reply import Reply, Unclear
-from voiceprompt.prompt.fields import Confirm
+from voiceprompt.dialogue.understanding.reply import Reply, Unclear, prepare
 
-_MARKS = ("correction", "no", "wait")
+_MARKS = ("correction", "no", "wait", "back")
 
 
 def correction_in(question: Question, reply: Reply) -> Interpretation | None:
@@ -16,17 +17,14 @@ def correction_in(question: Question, reply: Reply) -> Interpretation | None:
     earlier = Question(
         question.prompt, question.previous, question.policy, previous=question.previous
     )
+    reply = prepare(reply.text, reply.language, question.policy.dialogue.lead_word, earlier.field)
     clauses, _ = fields.parse_for(earlier, reply)
-    meanings = [clause.meaning for clause in clauses]
+    meanings = [clause.meaning for clause in clauses if clause.meaning != "filler"]
     own = [clause for clause in clauses if clause.meaning in fields.own_meanings(earlier.field)]
-    if "correction" not in meanings:
-        # To a confirm, "no, staging" corrects, but "no, use staging" refuses with a reason.
-        bare = own and not (
-            isinstance(question.field, Confirm)
-            and reply.language.phrase_ends(("reason_lead",), reply.said, own[0].start)
-        )
-        if not bare or meanings[0] not in _MARKS:
-            return None
+    if "correction" not in meanings and not (own and meanings[0] in _MARKS):
+        return None
+    if back := [clause for clause in clauses if clause.meaning == "back"]:
+        reply = replace(reply, words=reply.words[back[-1].end :])  # "go back, I meant develop"
     try:
         meant = Reading(earlier, reply).meaning()
     except Unclear:

@@ -1,6 +1,11 @@
 """Takes a reply's words as text."""
 
+import re
+
 from voiceprompt.dialogue.understanding.reply import Reply, Unclear
+from voiceprompt.language import Language
+
+_TRAILING_MARKS = re.compile(r"[,.… ]{0,4}")
 
 
 def dictated(reply: Reply, start: int = 0, end: int | None = None) -> str:
@@ -10,20 +15,17 @@ def dictated(reply: Reply, start: int = 0, end: int | None = None) -> str:
         raise Unclear
     first = words[start - 1].end if start else reply.start
     last = words[end].start if end is not None and end < len(words) else len(reply.text)
-    text, kept, at = reply.text[first:last], [], 0
-    for word in reply.language.split(text):
-        written = text[word.start : word.end]
-        is_unit = (
-            text[: word.start].rstrip()[-1:].isdecimal()
-            if word.text in reply.language.classes["hesitation"]
-            else True
-        )
-        if not is_unit and not written.isupper():  # "5 mm" and "the ER" stay
-            kept.append(text[at : word.start])
-            at = (
-                word.end
-                + len(text[word.end : word.end + 4])
-                - len(text[word.end : word.end + 4].lstrip(",.… "))
-            )
-    text = "".join([*kept, text[at:]])
+    text = _without_hesitations(reply.text[first:last], reply.language)
     return (text.lstrip(",.:;!-–— ") if first else text).strip().rstrip(",;")
+
+
+def _without_hesitations(text: str, language: Language) -> str:
+    kept, at, after_number = [], 0, False
+    for word in language.split(text):
+        is_name = text[word.start : word.end].isupper()  # "the ER" stays, and so does "5 mm"
+        if word.text in language.classes["hesitation"] and not is_name and not after_number:
+            kept.append(text[at : word.start])
+            marks = _TRAILING_MARKS.match(text, word.end)
+            at = marks.end() if marks else word.end
+        after_number = word.text.isdecimal() and not text.startswith((",", "."), word.end)
+    return "".join([*kept, text[at:]])

@@ -11,7 +11,8 @@ from voiceprompt.language.speech import heard_words, spoken
 from voiceprompt.prompt.fields import Confirm
 
 _MOST_CHARS = 2_000  # of a longer text, the end is what would be heard
-_ATTEMPTS = 2
+_ATTEMPTS = 3
+_TELLING_WORDS = 3  # nobody ends a reply on this many of our own last words
 _SHORTEST_LIST_ECHO = 4
 
 
@@ -29,9 +30,10 @@ def is_echo(question: Question, reply: Reply) -> bool:
             else [c.label for c in field.choices]
         )
         return reply.asks or all(heard != _sounds(text, language) for text in own)
-    if is_dictation(question):
-        texts = (wording.question(question, attempt=attempt).text for attempt in range(_ATTEMPTS))
-        return any(_ends_with(text, heard, language) for text in texts)
+    if len(heard) >= _TELLING_WORDS or is_dictation(question):
+        closings = (wording.closing(question, attempt) for attempt in range(_ATTEMPTS))
+        if any(_ends_with(text, heard[-_TELLING_WORDS:], language) for text in closings):
+            return True
     if len(field.choices) > 1 and len(reply.words) >= _SHORTEST_LIST_ECHO:
         last = _sounds(spoken(field.choices[-1].label, language), language)
         numbered = len(heard) > len(last) + 2 and heard[-len(last) :] == last

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from voiceprompt.dialogue.understanding.changes import Proposal
@@ -11,6 +11,7 @@ from voiceprompt.dialogue.understanding.parser import Clause, Filling, Slots, cl
 from voiceprompt.dialogue.understanding.reply import Reply, Unclear
 from voiceprompt.dialogue.understanding.spellings import GUESS, heard_keys, written_keys
 from voiceprompt.language import Language
+from voiceprompt.language.numbers import cardinals, ordinal
 from voiceprompt.language.words import Word, split_camel_case
 from voiceprompt.prompt.answers import EditTextAnswer
 
@@ -25,10 +26,14 @@ MEANINGS = (
     "clear",
     *WHOLE,
 )
+PLACES = ("nth_sentence", "last_sentence", "nth_word", "last_word", "last_words")
 
 _LONGEST_EDITED_DRAFT = 5_000  # in a longer one, words can't be found by ear
 _FREE_WORD_COST = 1.2  # more than a clause, so that a phrase's own words are not taken as text
+_OLD_WORD_COST = -0.01  # a word that the draft has there is one of its words, even "the"
 _SENTENCE_ENDS = (".", "!", "?")
+_SENTENCE = re.compile(r"[^\s.!?#>-](?:[^.!?\n]|[.!?](?=[^\s.!?]))*")  # without its last mark
+_WORD = re.compile(r"\w+(?:['’.-]\w+)*")
 
 Span = tuple[int, int]
 Edit = tuple[int, int, str]  # what stands from one character to another, and what replaces it
@@ -43,8 +48,14 @@ class TextSlots(Slots):
         if slot == "text":
             ends = range(start + 1, len(self.reply.words) + 1)
             return [Filling(end, (start, end), _FREE_WORD_COST * (end - start)) for end in ends]
+        if slot == "count":
+            numbers = cardinals(self.reply.words, start, self.reply.language)
+            return [Filling(end, int(digits)) for end, digits in numbers if len(digits) < 3]
+        if slot == "ordinal":
+            number = ordinal(self.reply.words[start].text, self.reply.language)
+            return [Filling(start + 1, number)] if number else []
         if slot == "old" and len(self.draft) <= _LONGEST_EDITED_DRAFT:
-            return self._old(start)
+            return [*self._old(start), *self._by_place(start)]
         return ()
 
     def allows(self, clause: Clause) -> bool:
@@ -60,6 +71,15 @@ class TextSlots(Slots):
         starts = self.reply.language.phrase_ends(("joiner",), self.reply.said, at)
         starts += [at] * self.reply.words[at].pause
         return any(next(clauses_at(start, MEANINGS, self), None) for start in starts)
+
+    def _by_place(self, start: int) -> Iterator[Filling]:
+        """A part of the draft that is named by where it stands: "the last sentence"."""
+        for clause in clauses_at(start, PLACES, self):
+            unit = _SENTENCE if clause.meaning.endswith("sentence") else _WORD
+            spans = [match.span() for match in unit.finditer(self.draft)]
+            last, count = clause.slots.get("ordinal", len(spans)), clause.slots.get("count", 1)
+            if 1 <= count <= last <= len(spans):
+                yield Filling(clause.end, [(spans[last - count][0], spans[last - 1][1])])
 
     def _old(self, start: int) -> list[Filling]:
         """Each run of the reply's words that the draft has, with every place where it has them."""
@@ -84,7 +104,7 @@ class TextSlots(Slots):
                     for (a, b), cost in found.items()
                     if cost == best
                 ]
-                fillings.append(Filling(end, sorted(spans), best))
+                fillings.append(Filling(end, sorted(spans), best + _OLD_WORD_COST * (end - start)))
         return fillings
 
 

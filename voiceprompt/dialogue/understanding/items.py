@@ -75,12 +75,24 @@ class ItemSlots(Slots):
     def label_of(self, choice_id: str) -> str:
         return next(choice.label for choice in self._choices if choice.id == choice_id)
 
+    def allows(self, clause: Clause) -> bool:
+        """Where an option is named "Don't save", those words choose it and rule nothing out."""
+        if clause.meaning != "rule_out":
+            return True
+        item = clause.slots["item"]
+        if not item.by_name and item.firmness == GUESSED:  # "not too large" is not "not two"
+            return False
+        return not any(
+            mention.end == clause.end and mention.value.whole
+            for mention in self.fillings("mention", clause.start)
+        )
+
     def find(self, slot: str, start: int) -> Sequence[Filling]:
         match slot:
             case "name":
                 return self._named(self.fillings("mention", start))
             case "opening":
-                return self._named([f for f in self.fillings("mention", start) if f.value.opens])
+                return self._openings(start)
             case "mention":
                 mentions = self._names.mentions(self.reply, start, self._known)
                 return [Filling(m.end, m, self._cost_of(m)) for m in mentions]
@@ -109,10 +121,28 @@ class ItemSlots(Slots):
         for best, *others in _rivals_by_end(mentions):
             near = [best, *(other for other in others if other.cost - best.cost < _RIVAL_MARGIN)]
             ids = tuple(dict.fromkeys(self._choices[rival.value.index].id for rival in near))
-            guessed, whole = best.value.cost >= GUESS, best.value.whole
-            firmness = GUESSED if guessed else FIRM if whole else PARTIAL
-            fillings.append(best._replace(value=Item(ids, firmness, by_name=True)))
+            fillings.append(best._replace(value=Item(ids, self._firmness(best.value), True)))
         return fillings
+
+    def _openings(self, start: int) -> list[Filling]:
+        """ "Merge it" leans to "Merge commit", but "Squash and merge" has the word too."""
+        names = {name.end: name.value for name in self.fillings("name", start)}
+        return [
+            found._replace(value=found.value._replace(firmness=GUESSED))
+            if names[found.end].ids != found.value.ids
+            else found
+            for found in self._named([f for f in self.fillings("mention", start) if f.value.opens])
+        ]
+
+    def _firmness(self, mention: Mention) -> float:
+        if mention.cost >= GUESS or not mention.faithful:
+            return GUESSED
+        if mention.whole:
+            return FIRM
+        # "Keep the index" is not surely "Rebuild the index".
+        verbs, parts = self.reply.language.classes["verb"], self._names.labels[mention.index].parts
+        other_verb = not verbs.isdisjoint(set(self.reply.said).difference(parts))
+        return GUESSED if parts[0] in verbs and not mention.opens and other_verb else PARTIAL
 
     def _cost_of(self, mention: Mention) -> float:
         if mention.whole:

@@ -12,7 +12,7 @@ from voiceprompt.prompt.fields import MultiSelect
 
 # The first five give a whole selection; the rest alter the one that there is.
 WHOLE = ("select", "select_only", "select_all", "select_both", "select_none")
-MEANINGS = (*WHOLE, "add", "remove", "except", "no_items", "substitute", "add_rest", "remove_rest")
+MEANINGS = (*WHOLE, "add", "except", "remove", "no_items", "substitute", "add_rest", "remove_rest")
 
 
 def apply(
@@ -20,6 +20,10 @@ def apply(
 ) -> Proposal:
     every, before = {item.id for item in field.items}, set(value.selected_ids)
     selected, wanted, unwanted = set(before), set[str](), set[str]()
+    if [clause.meaning for clause in changes] == ["select", "remove"]:
+        new, old = (set(slots.ids_of(clause)) for clause in changes)
+        if old <= before and not new & before:  # "onions, not olives" leaves the others be
+            return Proposal(MultiSelectAnswer(selected_ids=tuple(before - old | new)))
     for index, clause in enumerate(changes):
         named = set(slots.ids_of(clause)) if "items" in clause.slots else set()
         match _meaning(
@@ -44,13 +48,13 @@ def apply(
             case "substitute":
                 selected = selected - {slots.id_of(clause.slots["other"])} | named
             case "except" if not index and not selected:
-                selected = every - named
+                selected, unwanted = every - named, named
             case "remove" | "except":
                 selected, unwanted = selected - named, unwanted | named
             case _:
                 raise Unclear
     # With nothing to take it from, "not the linter" says nothing about the others.
-    if len(changes) == 1 and unwanted and not unwanted & before:
+    if len(changes) == 1 and unwanted and selected == before:
         label = spoken(slots.label_of(min(unwanted)), slots.reply.language)
         raise Unclear(slots.reply.language.say("hint_not_selected", label=label))
     return Proposal(MultiSelectAnswer(selected_ids=tuple(selected)))

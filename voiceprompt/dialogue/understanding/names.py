@@ -25,6 +25,7 @@ class Mention(NamedTuple):
     whole: bool  # no more than an article or a mark is missing
     opens: bool  # it has the first word
     gist: bool  # no more than minor words are missing
+    faithful: bool  # no word is missing that turns the meaning round
 
 
 class _Label:
@@ -34,8 +35,10 @@ class _Label:
         self.parts = parts = heard_words(split_camel_case(text), language)[:_MOST_PARTS]
         classes, every = language.classes, (1 << len(parts)) - 1
         last = (every + 1) >> 1  # "Plan A" and "Sign in" end on a word that matters
-        small = (self._mask(classes["optional"]) | self._mask(classes["minor"])) & ~last
-        self.needed = every & ~(self._mask(classes["optional"]) & ~last)
+        optional = self._mask(classes["optional"] - classes["possessive"])
+        small = (optional | self._mask(classes["minor"])) & ~last
+        self.needed = every & ~(optional & ~last)
+        self.reversing = self._mask(classes["reversing"] | classes["stopping_verb"])
         self.telling = every & ~small & ~self._mask(classes["pronoun"]) or every
         self.negations = self._mask(classes["negation"])
         self.versions = list(self._versions(language.file.symbols["decimal"]))
@@ -52,6 +55,16 @@ class _Label:
             elif part != point and mask:
                 yield mask
                 mask = 0
+
+    def coverage(self, said: int) -> tuple[bool, bool, bool, bool]:
+        """The flags of a Mention that has these words."""
+        missing = ~said
+        return (
+            not missing & self.needed,
+            not missing & 1,
+            not missing & self.telling,
+            not missing & self.reversing,
+        )
 
     def is_named_by(self, said: int) -> bool:
         """ "Deploy" doesn't name "Don't deploy", nor "two" "release 2.4"."""
@@ -101,8 +114,7 @@ class Names:
                         if cost < reached[end][index].get(said, cost + 1):
                             reached[end][index][said] = cost
                             if label.is_named_by(said):
-                                whole, gist = (said & m == m for m in (label.needed, label.telling))
-                                found.append(Mention(end, index, cost, whole, bool(said & 1), gist))
+                                found.append(Mention(end, index, cost, *label.coverage(said)))
             if ways and reply.is_a("optional", at):
                 for index, sets in ways.items():
                     for said, cost in sets.items():

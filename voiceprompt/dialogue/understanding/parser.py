@@ -10,6 +10,7 @@ _JOINER_COST = 0.1  # an "and" between two changes is no reason to read them as 
 PAUSE_COST = 0.4  # for punctuation inside a phrase
 _TOPIC_COST = 0.05
 _MOST_TOPIC_WORDS = 4
+_SHORTEST_LOOP, _LOOP_REPEATS = 12, 5
 _RANK_COST = 0.0001  # between equals, the meaning that is listed first wins
 
 
@@ -80,10 +81,16 @@ def clauses_at(start: int, meanings: tuple[str, ...], slots: Slots) -> Iterator[
                 paths.append((onward, end, {**filled, slot: value}, cost + extra))
 
 
+def _is_loop(reply: Reply) -> bool:
+    """Whether it is a few words over and over, as a recognizer writes when it has lost its way."""
+    length = len(reply.words)
+    return length >= _SHORTEST_LOOP and length >= _LOOP_REPEATS * len(set(reply.said))
+
+
 def parse(meanings: tuple[str, ...], slots: Slots) -> tuple[Clause, ...]:
     """The reply's clauses, or none if some word belongs to no phrase."""
     length = len(slots.reply.words)
-    if length > MOST_WORDS:
+    if length > MOST_WORDS or _is_loop(slots.reply):
         return ()
     best: dict[int, tuple[float, tuple[Clause, ...]]] = {0: (0.0, ())}
     for start in range(length):

@@ -13,7 +13,7 @@ from voiceprompt.dialogue.understanding.dictation import dictated
 from voiceprompt.dialogue.understanding.items import ItemSlots
 from voiceprompt.dialogue.understanding.limits import limit_hint
 from voiceprompt.dialogue.understanding.parser import Clause, Filling, Slots, parse
-from voiceprompt.dialogue.understanding.reply import Reply, Unclear, prepare
+from voiceprompt.dialogue.understanding.reply import Reply, Unclear, UnknownWords, prepare
 from voiceprompt.dialogue.understanding.stance import DOUBTFUL, SURE_ENOUGH, Side, Stance
 from voiceprompt.prompt.answers import (
     Answer,
@@ -42,6 +42,10 @@ class _SecondWord(Slots):
         return [Filling(end, word, -0.5)] if slot == "word" and fits else []
 
 
+def _renamed(clauses: Sequence[Clause], old: str, new: str) -> list[Clause]:
+    return [clause._replace(meaning=new) if clause.meaning == old else clause for clause in clauses]
+
+
 class Reading:
     """One reply to one question. Its methods raise Unclear where they find no meaning."""
 
@@ -63,7 +67,7 @@ class Reading:
             return self._confirm(clauses, slots)
         if not clauses:
             other = isinstance(self._field, SingleSelect) and self._field.allow_other
-            raise Unclear(self._reply.language.say("hint_other") if other else "")
+            raise UnknownWords(self._reply.language.say("hint_other") if other else "")
         own = fields.own_meanings(self._field)
         last = max((at for at, clause in enumerate(clauses) if clause.meaning in own), default=None)
         if last is None:
@@ -90,9 +94,7 @@ class Reading:
         question, reply = self._question, self._reply
         clauses = parse(_SECOND_WORD, _SecondWord(reply, second_word(question, reply.language)))
         if stance.is_coherent(clauses, reply) and any(c.meaning == "second_word" for c in clauses):
-            as_yes = [
-                c._replace(meaning="yes") if c.meaning == "second_word" else c for c in clauses
-            ]
+            as_yes = _renamed(clauses, "second_word", "yes")
             found = stance.stance_of(as_yes, reply)
             if command := stance.command_in(as_yes):
                 return self._is(command)
@@ -117,7 +119,7 @@ class Reading:
             if isinstance(self._field, Confirm)
             else Slots(self._reply)
         )
-        clauses = parse(stance.MEANINGS, slots)
+        clauses = _renamed(parse(("agreement", *stance.MEANINGS), slots), "agreement", "loose_yes")
         if not stance.is_coherent(clauses, self._reply) or stance.command_in(clauses):
             return None
         if any(clause.slots.keys() - {"topic"} for clause in clauses):
@@ -143,6 +145,10 @@ class Reading:
         found = confirm.stance_on(clauses, slots)
         if not clauses and confirm.reason_in(slots):
             found = Stance(Side.NO, _WITH_A_REASON)
+        if found is None and not clauses:
+            language = self._reply.language
+            has_a_yes = language.phrase_ends(tuple(stance.YES), self._reply.said, 0)
+            raise UnknownWords(language.say("hint_plain_answer") if has_a_yes else "")
         if found is None:
             raise Unclear
         answer = ConfirmAnswer(value=found.side is Side.YES)
@@ -172,7 +178,7 @@ class Reading:
             return self._is(command)
         if "stop" in meanings:
             return self._is(Outcome.CANCEL)
-        approves = "approval" in meanings and found and found.side is Side.YES
+        approves = meanings & {"approval", "faint_yes"} and found and found.side is Side.YES
         if found and approves and not isinstance(self._field, SingleSelect):
             return self._keep(found.firmness)
         if self._reading_back and "done" in meanings and found and found.side is Side.YES:

@@ -22,7 +22,17 @@ _MOVES = (
     "move_middle",
     "move_between",
 )
-MEANINGS = (*WHOLE, *_MOVES, "swap", "reverse", "drop", "keep_only", "restore", "the_rest")
+MEANINGS = (
+    *WHOLE,
+    *_MOVES,
+    "swap",
+    "swap_both",
+    "reverse",
+    "drop",
+    "keep_only",
+    "restore",
+    "the_rest",
+)
 
 
 def apply(
@@ -42,7 +52,9 @@ class _Order:
         self._must_be_whole = False  # a bare list that leaves some out may mean to drop them
 
     def change(self, clause: Clause) -> None:
-        if clause.meaning == "reverse":
+        if clause.meaning == "swap_both":
+            self._swap(list(self._ids))
+        elif clause.meaning == "reverse":
             self._ids.reverse()
         elif clause.meaning == "the_rest":
             self._must_be_whole = False

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from voiceprompt.language import Language
 from voiceprompt.language.words import Word, split_camel_case
@@ -17,6 +18,10 @@ class Unclear(Exception):
 
     def __init__(self, hint: str = "") -> None:
         self.hint = hint
+
+
+class UnknownWords(Unclear):
+    """Some of the reply's words belong to no phrase."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,12 +71,20 @@ def _context(
 ) -> tuple[frozenset[str], frozenset[str]]:
     """The hesitations and the topic. A word of some choice, such as "ER", is neither."""
     classes, named = language.classes, set(language.words(split_camel_case(" ".join(choices))))
-    small = named.union(
-        *(classes[name] for name in _NO_TOPIC), language.file.numbers, language.file.ordinals
+    small = set(language.file.numbers).union(
+        *(classes[name] for name in _NO_TOPIC), language.file.ordinals
     )
     words = language.words(split_camel_case(label[:_MOST_LABEL_CHARS]))
     topic = {language.stem_of(word) for word in words if word not in small and word.isalpha()}
-    return classes["hesitation"] - named, frozenset(topic - set(map(language.stem_of, named)))
+    topic -= set(map(language.stem_of, named))
+    # "Which license?" says what all the choices are, even if one of them is "No license".
+    whole = {language.words(choice) for choice in choices}
+    topic.update(
+        language.stem_of(word)
+        for before, word in pairwise(words[:2])
+        if before in classes["which"] and word not in small and (word,) not in whole
+    )
+    return classes["hesitation"] - named, frozenset(topic)
 
 
 def _lead_length(words: list[Word], lead: tuple[str, ...], language: Language) -> int:

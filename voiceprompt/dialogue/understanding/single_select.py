@@ -1,6 +1,7 @@
 """Replies to a singleSelect."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from voiceprompt.dialogue.understanding.changes import Proposal
 from voiceprompt.dialogue.understanding.dictation import dictated
@@ -35,7 +36,12 @@ def apply(changes: Sequence[Clause], slots: ItemSlots) -> Proposal:
     if not ids:
         raise Unclear(slots.reply.language.say("hint_one_only"))
     answer = SingleSelectAnswer(selected_id=slots.id_of(Item(ids)))
-    return Proposal(answer, max(item.firmness for item in chosen))
+    # Without a pause, "not main develop" may rule out both.
+    run_on = any(
+        one.meaning == "rule_out" and not slots.reply.words[other.start].pause
+        for one, other in pairwise(changes)
+    )
+    return Proposal(answer, DOUBTFUL if run_on else max(item.firmness for item in chosen))
 
 
 def own_answer(text: str) -> SingleSelectAnswer:

@@ -10,6 +10,7 @@ from voiceprompt.language.words import Word
 VARIANT = 0.04  # the cost of a homophone, another ending or another way to say a name
 GUESS = 1.5  # the cost of a word that only resembles the written one
 _MOST_JOINED = 6
+_SHORTEST_CLIPPING = 4
 
 
 Key = tuple[int, str, float]  # where the words end, their key, and what matching on it costs
@@ -23,6 +24,9 @@ def written_keys(parts: Sequence[str], start: int, language: Language) -> Iterat
             break
         joined += parts[end - 1]
         yield end, joined, 0.0
+        dotted = end - start == 3 and parts[start + 1] == language.file.symbols["decimal"]
+        if dotted and len(digits := parts[start] + parts[end - 1]) > 2:
+            yield end, digits, VARIANT  # "three eleven" may be written 311
         if end - start <= 2:
             yield from ((end, key, VARIANT) for key in _variants(joined, language))
         for rank, form in enumerate(language.pronunciations.get(joined, ())):
@@ -51,6 +55,8 @@ def _variants(word: str, language: Language) -> tuple[str, str]:
 
 def resembles(heard: str, written: str) -> bool:
     """Whether a recognizer might well have written one word for the other."""
+    if len(heard) >= _SHORTEST_CLIPPING and written.startswith(heard):
+        return True  # "docker" for Dockerfile
     longest = max(len(heard), len(written))
     if min(len(heard), len(written)) < 3 or abs(len(heard) - len(written)) > 2:
         return False

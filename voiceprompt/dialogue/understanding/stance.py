@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import pairwise
 from typing import NamedTuple
 
 from voiceprompt.dialogue.question import Outcome
@@ -18,7 +17,7 @@ COMMANDS = {
     "wait": Outcome.WAIT,
 }
 # How firm each kind of yes is. One below SURE_ENOUGH is read back.
-YES = {"yes": 1.0, "carry_on": 1.0, "loose_yes": 0.9, "approval": 0.9, "faint_yes": 0.6}
+YES = {"yes": 1.0, "carry_on": 1.0, "faint_yes": 0.6, "loose_yes": 0.9, "approval": 0.9}
 NO = ("no_label", "no", "stop")
 SURE_ENOUGH = 0.7
 DOUBTFUL = 0.6
@@ -51,13 +50,21 @@ def is_coherent(clauses: Sequence[Clause], reply: Reply) -> bool:
     ):
         return False
     return not any(
-        one.meaning == "no"
-        and reply.is_a("binding", one.end - 1)
-        and not reply.words[other.start].pause
-        and other.meaning != "filler"
-        and not reply.is_a("negation", other.start)
-        for one, other in pairwise(clauses)
+        clause.meaning == "no"
+        and reply.is_a("binding", clause.end - 1)
+        and _is_negated(clauses[at + 1 :], reply)
+        for at, clause in enumerate(clauses)
     )
+
+
+def _is_negated(clauses: Sequence[Clause], reply: Reply) -> bool:
+    """Whether a "don't" before these clauses bears on one of them."""
+    for clause in clauses:
+        if reply.words[clause.start].pause or reply.is_a("negation", clause.start):
+            return False
+        if clause.meaning != "filler":
+            return True
+    return False
 
 
 def command_in(clauses: Sequence[Clause]) -> Outcome | None:
