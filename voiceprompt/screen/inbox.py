@@ -20,11 +20,16 @@ class Watcher:
     def __init__(self, token: str) -> None:
         self.token = token
         self.ended = False
+        self.is_revoked = False
         self.changed: dict[str, Form] = {}
         self.known_ids: set[str] = set()  # forms whose prompt it already has
         self.signals: dict[str, Message] = {}  # only the latest of each kind matters
         self.controls_changed = True
         self.news = asyncio.Event()
+
+    def end(self) -> None:
+        self.ended = True
+        self.news.set()
 
 
 class Inbox:
@@ -84,13 +89,15 @@ class Inbox:
     def close(self) -> None:
         """Sends each page its last news and hangs up, so that a server can stop."""
         self._closed = True
-        self.hang_up(lambda token: True)
+        for watcher in self._watchers:
+            watcher.end()
 
     def hang_up(self, matches: Callable[[str], bool]) -> None:
+        """Ends the pages whose token matches, with no last news."""
         for watcher in self._watchers:
             if matches(watcher.token):
-                watcher.ended = True
-                watcher.news.set()
+                watcher.is_revoked = True
+                watcher.end()
 
     def is_watched_with(self, token: str) -> bool:
         return any(watcher.token == token for watcher in self._watchers)

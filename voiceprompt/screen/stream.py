@@ -31,7 +31,8 @@ class NewsStream(Response):
     async def _send_news(self, watcher: Watcher, send: Send) -> None:
         while True:
             more = not watcher.ended
-            body = f"data: {json.dumps(self._inbox.take_news(watcher))}\n\n".encode()
+            news = [] if watcher.is_revoked else self._inbox.take_news(watcher)
+            body = f"data: {json.dumps(news)}\n\n".encode()
             await send({"type": "http.response.body", "body": body, "more_body": more})
             if not more:
                 return
@@ -43,5 +44,4 @@ class NewsStream(Response):
 async def _end_on_disconnect(watcher: Watcher, receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass
-    watcher.ended = True
-    watcher.news.set()
+    watcher.end()
