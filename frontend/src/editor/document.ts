@@ -1,7 +1,7 @@
 // A Markdown text in the editor. Writing it back changes only what the person changed.
 import type { Node } from "prosemirror-model";
 import { keepLineEnds, lineEndOf, withNewlines } from "./lineEnds";
-import { changesBetween, mergings } from "./merge";
+import { changesBetween, mergings, respellingsOf } from "./merge";
 import { meaningOf, parse, type Block, type Definitions } from "./parse";
 import { schema } from "./schema";
 import { serialize } from "./serialize";
@@ -66,12 +66,20 @@ export class MarkdownDocument {
     const [source, unedited] = [withNewlines(block.source), serialize(block.node)];
     if (edited === unedited) return source;
     if (source === unedited || !edited) return edited;
-    if (!this.respellings.has(block)) this.respellings.set(block, changesBetween(unedited, source));
+    if (!this.respellings.has(block)) this.respellings.set(block, respellingsOf(unedited, source));
     const meaning = meaningOf(edited, this.definitions);
     const edits = changesBetween(unedited, edited);
-    for (const merged of mergings(source, this.respellings.get(block)!, edits)) {
-      if (meaningOf(merged, this.definitions) === meaning) return merged;
+    for (const merged of mergings(unedited, this.respellings.get(block)!, edits)) {
+      if (meaningOf(merged, this.definitions) === meaning || this.readsAs(merged, edited)) {
+        return merged;
+      }
     }
     return edited;
+  }
+
+  /** The editor holds a bold link and linked bold text alike, though their HTML differs. */
+  private readsAs(text: string, regular: string): boolean {
+    const { blocks } = parse(text, this.definitions);
+    return blocks.length === 1 && serialize(blocks[0].node) === regular;
   }
 }

@@ -7,9 +7,20 @@ interface Change {
   text: string;
 }
 
-export function changesBetween(before: string, after: string): Change[] {
-  const changes: Change[] = [];
+/** Line by line where the lines pair up, which is quicker and keeps a table's rows apart. */
+export function respellingsOf(regular: string, source: string): Change[] {
+  const [ours, theirs] = [regular.split("\n"), source.split("\n")];
+  if (ours.length !== theirs.length) return changesBetween(regular, source);
   let at = 0;
+  return ours.flatMap((line, index) => {
+    const changes = changesBetween(line, theirs[index], at);
+    at += line.length + 1;
+    return changes;
+  });
+}
+
+export function changesBetween(before: string, after: string, at = 0): Change[] {
+  const changes: Change[] = [];
   for (const [kind, text] of makeDiff(before, after, { timeout: 2 })) {
     if (kind === DIFF_EQUAL) {
       at += text.length;
@@ -24,15 +35,36 @@ export function changesBetween(before: string, after: string): Change[] {
 }
 
 /**
- * Ways to apply `edits` to `source`, likeliest first. Both `edits` and `respellings` are changes
- * to the editor's spelling, and the latter turn it into `source`. Where an edit touches a
- * respelling, it may belong on either side of it, so the caller must check each result.
+ * Ways to combine `edits` with the author's `respellings`, likeliest first. Both are changes to
+ * `regular`, the editor's spelling. The caller must check each result.
  */
 export function* mergings(
-  source: string,
+  regular: string,
   respellings: Change[],
   edits: Change[],
 ): Generator<string> {
+  yield* placings(regular, respellings, edits);
+  // Failing that, only the edited lines lose their spelling.
+  const lines = edits.map(({ from, to }) => ({
+    from: from && regular.lastIndexOf("\n", from - 1) + 1,
+    to: `${regular}\n`.indexOf("\n", to),
+  }));
+  const elsewhere = respellings.filter(({ from, to }) =>
+    lines.every((line) => to < line.from || from > line.to),
+  );
+  yield* placings(regular, elsewhere, edits);
+}
+
+function applied(text: string, changes: Change[]): string {
+  const parts = changes.map(
+    (change, index) => text.slice(changes[index - 1]?.to ?? 0, change.from) + change.text,
+  );
+  return parts.join("") + text.slice(changes.at(-1)?.to ?? 0);
+}
+
+/** Where an edit touches a respelling, it may belong on either side of it. */
+function* placings(regular: string, respellings: Change[], edits: Change[]): Generator<string> {
+  const source = applied(regular, respellings);
   for (const [fromSide, toSide] of [
     [1, -1],
     [-1, -1],

@@ -24,12 +24,16 @@ export interface Block {
 }
 
 /** Equal for two spellings of the same content. It is compared, and never put in the page. */
-export function meaningOf(text: string, { references }: Definitions = {}): string {
-  return markdown.render(text, { references: Object.create(references ?? null) });
+export function meaningOf(text: string, known: Definitions = {}): string {
+  return markdown.render(text, extending(known));
 }
 
-export function parse(text: string): { blocks: Block[]; tail: string; definitions: Definitions } {
-  const definitions = {};
+const extending = ({ references }: Definitions): Definitions => ({
+  references: Object.create(references ?? null),
+});
+
+export function parse(text: string, known: Definitions = {}) {
+  const definitions = extending(known);
   const lines = text.split(/(?<=\n|\r(?!\n))/);
   const blocks: Block[] = [];
   let [gap, done] = ["", 0];

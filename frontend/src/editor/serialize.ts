@@ -124,12 +124,11 @@ function escaped(text: string, startsLine: boolean): string {
 }
 
 const closeLink: (typeof usual.marks)[string]["close"] = (state, mark, parent, index) => {
-  const spaceless = mark.type.create({
-    ...mark.attrs,
-    href: mark.attrs.href.replaceAll(" ", "%20"),
-  });
+  const { href } = mark.attrs;
+  const bracketed = /\s/.test(href) ? `<${href.replace(/[<>]/g, "\\$&")}>` : href;
+  const link = mark.type.create({ ...mark.attrs, href: bracketed });
   const { close } = usual.marks.link;
-  return typeof close === "string" ? close : close(state, spaceless, parent, index);
+  return typeof close === "string" ? close : close(state, link, parent, index);
 };
 
 const ESCAPING = inlineWriter(true);

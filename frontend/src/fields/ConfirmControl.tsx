@@ -1,4 +1,4 @@
-import { bareKey } from "../ui/keys";
+import { confirmationKey } from "../ui/keys";
 import type { Confirm } from "../wire";
 import type { ControlProps } from "./Control";
 
@@ -12,10 +12,11 @@ export function ConfirmControl({
   const choose = (answer: boolean) => onChange({ type: "confirm", value: answer });
 
   function onKeyDown(event: KeyboardEvent) {
-    const index = ["y", "n"].indexOf(bareKey(event)?.toLowerCase() ?? "");
-    const input = (event.currentTarget as Element).querySelectorAll("input")[index];
-    input?.focus();
-    input?.click();
+    const answer = confirmationKey(event);
+    if (answer === undefined) return;
+    const input = (event.currentTarget as Element).querySelectorAll("input")[answer ? 0 : 1];
+    input.focus();
+    input.click();
   }
 
   return (

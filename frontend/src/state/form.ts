@@ -79,6 +79,13 @@ export class Form extends Observable {
     return this.prompt.fields.some((field) => this.unsentText(field));
   }
 
+  /** It ended without an answer, and shows text that the person may want to copy. */
+  holdsAbandonedText(): boolean {
+    const abandoned = this.status === "withdrawn" || this.status === "gone";
+    const drafted = this.prompt.fields.some((field) => typedText(this.stateOf(field).draft));
+    return (abandoned && drafted) || this.hasUnsentText();
+  }
+
   receive({ view, stamp }: FormNews): void {
     if (stamp.run === this.stamp?.run && stamp.serial < this.stamp.serial) return;
     const before = { view: this.view, untouched: planSubmission(this).untouched };

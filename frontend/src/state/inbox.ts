@@ -63,6 +63,13 @@ export class Inbox extends Observable {
     return this.muted === undefined ? undefined : this.collected.has(id);
   }
 
+  /** The open form that took a withdrawn one's place, when a caller asked the same again. */
+  successorOf(form: Form): Form | undefined {
+    if (form.status !== "withdrawn") return undefined;
+    const likes = this.open.filter((f) => f.project === form.project && f.title === form.title);
+    return likes.find((like) => JSON.stringify(like.prompt) === JSON.stringify(form.prompt));
+  }
+
   select(form: Form): void {
     this.selected = form;
     this.unseen.delete(form);
@@ -144,7 +151,8 @@ export class Inbox extends Observable {
   private announce(form: Form): void {
     this.unseen.add(form);
     const current = this.selected;
-    if (!current || (current.status !== "open" && !current.hasUnsentText())) this.switchTo(form);
+    if (!current || (current.status !== "open" && !current.holdsAbandonedText()))
+      this.switchTo(form);
     if (this.selected !== form || !document.hasFocus()) this.sendNotification(form);
   }
 

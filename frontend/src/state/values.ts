@@ -46,7 +46,7 @@ export function typedText(answer: Answer | null | undefined): string | undefined
 /** What the person must still do before `value` can be sent, if anything. */
 export function problemOf(field: Field, value: Answer | undefined): string | undefined {
   if (field.type === "confirm" && !value) {
-    return `Choose ${field.confirmLabel} or ${field.denyLabel}`;
+    return `Choose “${field.confirmLabel}” or “${field.denyLabel}”`;
   }
   if (!value) return "Choose an option";
   if (value.type === "singleSelect" && value.selectedId === OTHER_ID) {

@@ -63,11 +63,12 @@ function LinkNotice({ inbox }: { inbox: Inbox }) {
   // A command's server ends with its prompt, which is no cause for alarm.
   const lost = inbox.link === "lost" && inbox.open.length > 0;
   if (!lost && inbox.link !== "refused") return null;
+  const remedy = inbox.muted === undefined ? "" : " If this lasts, run “voiceprompt open”.";
   return (
     <p class="link-notice" role="alert">
       <Icon of={WifiOff} />
       {lost
-        ? "Reconnecting. Your edits are kept on this device."
+        ? `Reconnecting. Your edits are kept on this device.${remedy}`
         : "This address is no longer valid. Run “voiceprompt open”, or pair this phone again."}
     </p>
   );

@@ -7,6 +7,7 @@ import { planSubmission } from "../state/submission";
 import type { Field } from "../wire";
 import { FieldCard } from "./FieldCard";
 import { Icon } from "./Icon";
+import { confirmationKey } from "./keys";
 import { Outcome } from "./Outcome";
 import { SubmitBar } from "./SubmitBar";
 
@@ -33,6 +34,14 @@ export function FormPage({ form, inbox }: { form: Form; inbox: Inbox }) {
     if (view.asking !== field.id) controls.find(Boolean)?.focus(); // focus would stop the question
   }
 
+  /** Y and N reach a confirmation that comes first. They choose, and don't send. */
+  function onKeyDown(event: KeyboardEvent) {
+    const value = confirmationKey(event);
+    if (value === undefined || event.target !== page.current || !open || form.paused) return;
+    const field = prompt.fields.find((each) => form.isOpen(each));
+    if (field?.type === "confirm") form.edit(field, { type: "confirm", value });
+  }
+
   function submit() {
     if (form.busy || form.paused) return;
     const { answers, missing } = planSubmission(form);
@@ -44,7 +53,7 @@ export function FormPage({ form, inbox }: { form: Form; inbox: Inbox }) {
 
   return (
     <>
-      <div class="form" ref={page} tabIndex={open ? -1 : 0}>
+      <div class="form" ref={page} tabIndex={open ? -1 : 0} onKeyDown={onKeyDown}>
         <div class="column">
           <header class="heading">
             <div>

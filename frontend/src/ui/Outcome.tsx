@@ -8,13 +8,16 @@ const ANSWERED = {
   voice: "Answered by voice",
   elsewhere: "Answered on another screen first",
 };
+const ASKED_AGAIN = ["Asked again", "The same request is open as a new prompt."];
 
 /** Takes the place of Submit once a form has ended. */
 export function Outcome({ form, inbox }: { form: Form; inbox: Inbox }) {
   const answered = form.status === "answered";
   const collected = inbox.isCollected(form.id);
   const tone = !answered ? "" : collected === false ? "waiting" : "done";
-  const [headline, detail] = describe(form, collected);
+  const successor = inbox.successorOf(form);
+  const [headline, detail] = successor ? ASKED_AGAIN : describe(form, collected);
+  const goOn = () => (successor ? inbox.select(successor) : inbox.selectNeighbour(1));
   return (
     <footer class={`bar outcome ${tone}`}>
       <div class="column">
@@ -24,8 +27,8 @@ export function Outcome({ form, inbox }: { form: Form; inbox: Inbox }) {
           {form.hasUnsentText() && " What you typed here was not sent, and is kept above."}
         </p>
         {inbox.open.length > 0 && (
-          <button class="button" onClick={(e) => e.detail > 1 || inbox.selectNeighbour(1)}>
-            Next prompt
+          <button class="button" onClick={(e) => e.detail > 1 || goOn()}>
+            {successor ? "Continue there" : "Next prompt"}
             <Icon of={ArrowRight} />
           </button>
         )}

@@ -17,6 +17,11 @@ export function bareKey(event: KeyboardEvent): string | undefined {
   return typing || modified || event.repeat || isComposing(event) ? undefined : event.key;
 }
 
+export function confirmationKey(event: KeyboardEvent): boolean | undefined {
+  const key = bareKey(event)?.toLowerCase();
+  return key === "y" ? true : key === "n" ? false : undefined;
+}
+
 /** Hears every key on the page, before an editor can. */
 export function usePageKeys(handler: (event: KeyboardEvent) => void): void {
   useLayoutEffect(() => {
