@@ -1,6 +1,7 @@
 """`voiceprompt pair`: lets a phone on the local network open the page."""
 
 import argparse
+import io
 import sys
 from datetime import datetime
 from typing import Any
@@ -55,7 +56,11 @@ def _draw_qr_code(url: str) -> None:
 
     # Half blocks make it half as large, where the terminal's encoding has them.
     compact = (sys.stderr.encoding or "").lower().startswith("utf")
-    segno.make_qr(url).terminal(out=sys.stderr, compact=compact)
+    drawing = io.StringIO()
+    segno.make_qr(url).terminal(out=drawing, compact=compact)
+    # It is drawn for light on dark, and on a light terminal would come out as a negative.
+    line_format = "\x1b[97;40m{}\x1b[0m\n" if compact and sys.stderr.isatty() else "{}\n"
+    sys.stderr.writelines(map(line_format.format, drawing.getvalue().splitlines()))
 
 
 def _print_pairings(pairings: list[dict[str, Any]], *, as_json: bool) -> None:
