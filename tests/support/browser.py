@@ -13,8 +13,10 @@ from playwright.async_api import async_playwright, expect
 PATIENCE_MS = 20_000
 DESKTOP = {"viewport": {"width": 1200, "height": 1200}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+on_both_devices = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell comes first, since a tab costs it a third of what it costs the whole browser.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --no-proxy-server"
@@ -28,7 +30,7 @@ expect.set_options(timeout=PATIENCE_MS)
 async def chromium():
     path = next(filter(None, map(shutil.which, _NAMES)), None)
     if path is None:
-        pytest.fail("These tests need Chromium on PATH (on Debian: apt install chromium).")
+        pytest.fail("These tests need Chromium on PATH. `scripts/setup test` installs it.")
     async with async_playwright() as playwright:
         arguments = [*_QUIET.split(), _LOOPBACK_ONLY]
         launched = await playwright.chromium.launch(executable_path=path, args=arguments)
@@ -85,19 +87,24 @@ def row(page, item_id):
 
 
 def editor(page, field_id):
-    return field(page, field_id).get_by_role("textbox")
+    return field(page, field_id).locator(".control").get_by_role("textbox")
 
 
 def submit_button(page):
     return page.locator(".bar .primary")
 
 
+async def hit(target):
+    """A real touch on a phone, and a click elsewhere."""
+    await (target.tap() if target.page.viewport_size == PHONE["viewport"] else target.click())
+
+
 async def submit(page):
-    await submit_button(page).click()
+    await hit(submit_button(page))
 
 
 async def choose(page, field_id, label):
-    await field(page, field_id).get_by_label(label, exact=True).click()
+    await hit(field(page, field_id).get_by_label(label, exact=True))
 
 
 async def order_shown(page):

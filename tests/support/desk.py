@@ -1,7 +1,10 @@
 """Real prompts on a real page, with a voice that hears what a test says."""
 
 import asyncio
-from contextlib import asynccontextmanager, nullcontext
+import http.client
+from contextlib import asynccontextmanager, closing, nullcontext
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.dialogue.question import Heard
@@ -152,3 +155,23 @@ def text(initial="", field_id="text", **more):
 
 def listing(kind, items, **more):
     return {"type": kind, "id": "list", "label": "Cities", "items": list(items), **more}
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    text: str
+
+
+async def fetch(url, body=None, **headers):
+    """One request, exactly as given, with no redirect followed. A body makes it a POST."""
+
+    def exchange():
+        place = urlsplit(url)
+        with closing(http.client.HTTPConnection(place.netloc, timeout=PATIENCE_SECONDS)) as server:
+            method, path = "GET" if body is None else "POST", url.split(place.netloc, 1)[1]
+            server.request(method, path, body, headers)
+            reply = server.getresponse()
+            return Reply(reply.status, reply.headers, reply.read().decode())
+
+    return await asyncio.to_thread(exchange)

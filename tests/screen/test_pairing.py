@@ -1,0 +1,112 @@
+"""A phone's access. Loopback stands in for the local network, which no test listens on."""
+
+import json
+import shutil
+from types import SimpleNamespace
+
+import ifaddr
+import pytest
+from playwright.async_api import expect
+
+from tests.support.browser import PHONE, choose, submit
+from tests.support.desk import answers_of, confirm, fetch, open_desk
+from tests.support.samples import ROOT
+from voiceprompt.base.errors import BadInput, Unavailable
+from voiceprompt.screen.network import checked_address, local_address
+
+pytestmark = pytest.mark.anyio
+
+HERE = "127.0.0.1"
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "pairings.json"
+
+
+@pytest.fixture
+async def desk(file):
+    async with open_desk(pairings_file=file) as opened:
+        yield opened
+
+
+def with_token_of(url, other):
+    return url.replace(url.split("/")[-2], other.split("/")[-2])
+
+
+async def test_a_paired_phone_answers_until_it_is_revoked(desk, visit):
+    kept, lost = await desk.page.pair(HERE), await desk.page.pair(HERE)
+    first = await desk.ask(confirm())
+    phone = await visit(lost.url, **PHONE)
+    await choose(phone, "go", "No")
+    await submit(phone)
+    assert (await answers_of(first))["go"]["value"] is False
+
+    assert await desk.page.revoke(lost.id) == [lost.id]
+    await desk.ask(confirm(), title="Private")
+    await expect(phone.locator(".link-notice")).to_contain_text("no longer valid")
+    await expect(phone.locator("body")).not_to_contain_text("Private")
+    assert [(await fetch(each.url)).status for each in (kept, lost)] == [200, 403]
+
+
+async def test_the_computers_token_and_a_phones_do_not_open_each_others_port(desk):
+    phone = await desk.page.pair(HERE)
+    assert (await fetch(with_token_of(phone.url, desk.url))).status == 403
+    assert (await fetch(with_token_of(desk.url, phone.url))).status == 403
+    assert (await fetch(phone.url, Host="other.example")).status == 403
+
+
+async def test_pairings_outlast_a_restart_and_the_last_revoke_closes_the_port(desk, file):
+    assert desk.page.pairings() == []
+    phone = await desk.page.pair(HERE)
+    assert file.stat().st_mode & 0o077 == 0
+    await desk.stop()
+    await desk.start()
+    assert (await fetch(phone.url)).status == 200
+    with pytest.raises(BadInput, match="no pairing 'nope'"):
+        await desk.page.revoke("nope")
+    await desk.page.revoke()
+    assert not file.exists()
+    with pytest.raises(ConnectionRefusedError):
+        await fetch(phone.url)
+
+
+async def test_pairings_of_version_1_open(file):
+    shutil.copy(ROOT / "tests/formats/pairings-v1.json", file)
+    async with open_desk(pairings_file=file) as desk:
+        (phone,) = desk.page.pairings()
+        assert (phone.id, phone.paired_at) == ("a1b2c3", 1_798_190_000_000)
+        assert phone.url.endswith("/sample-token/")
+        assert (await fetch(phone.url)).status == 200
+
+
+@pytest.mark.parametrize("content", ["", "[]", '{"grants": 1}', json.dumps({"version": 2})])
+async def test_a_file_that_cannot_be_read_is_left_be_and_costs_only_the_phones(file, content):
+    file.write_text(content)
+    async with open_desk(pairings_file=file) as desk:
+        assert (await fetch(desk.url)).status == 200
+        with pytest.raises(BadInput, match="starts afresh"):
+            await desk.page.pair(HERE)
+        assert file.read_text() == content
+        await desk.page.revoke()
+        assert (await fetch((await desk.page.pair(HERE)).url)).status == 200
+
+
+@pytest.mark.parametrize("address", ["0.0.0.0", "203.0.113.7", "::1", "laptop.local", ""])
+def test_only_a_private_address_is_taken(address):
+    with pytest.raises(BadInput):
+        checked_address(address)
+
+
+def test_the_address_is_the_one_that_a_phone_can_reach(monkeypatch):
+    def with_adapters(**addresses):
+        adapters = [
+            SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=address)])
+            for name, address in addresses.items()
+        ]
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+        return local_address()
+
+    assert with_adapters(virbr0="192.168.122.1", wg0="10.0.0.2", wlan0="172.20.1.5") == "172.20.1.5"
+    with pytest.raises(Unavailable, match="no local network"):
+        with_adapters(lo=HERE, eth0="203.0.113.7", eth1=("fe80::1", 0, 2))

@@ -1,0 +1,130 @@
+"""Reordering by mouse, keyboard and touch."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.browser import (
+    PHONE,
+    Finger,
+    centre,
+    drag,
+    drag_by_touch,
+    hit,
+    on_both_devices,
+    order_shown,
+    row,
+    submit,
+)
+from tests.support.desk import answers_of, listing
+
+pytestmark = pytest.mark.anyio
+
+
+async def submitted_order(page, run):
+    shown = await order_shown(page)
+    await submit(page)
+    assert (await answers_of(run))["list"]["orderedIds"] == shown
+    return "".join(shown)
+
+
+async def press(page, keys):
+    for key in keys.split():
+        await page.keyboard.press(key)
+
+
+async def test_the_mouse_drags_down_and_up(desk, visit):
+    run = await desk.ask(listing("reorder", "abcde"))
+    page = await visit(desk.url)
+    await drag(page, "a", "d")
+    await drag(page, "e", "b")
+    assert await submitted_order(page, run) == "ebcda"
+
+
+async def test_the_keyboard_picks_up_moves_drops_and_puts_back(desk, visit):
+    run = await desk.ask(listing("reorder", "abcde"))
+    page = await visit(desk.url)
+    await page.get_by_label("Move a").focus()
+    await press(page, "Space ArrowDown ArrowDown")
+    await expect(page.locator("[aria-live=assertive]")).to_have_text("a: position 3 of 5.")
+    await press(page, "Space End Space Home Space ArrowDown Space End Escape Alt+ArrowDown")
+    assert await submitted_order(page, run) == "ecbad"
+
+
+async def test_a_long_press_drags_and_selects_no_text(desk, visit):
+    run = await desk.ask(listing("reorder", "abcde"))
+    page = await visit(desk.url, **PHONE)
+    await drag_by_touch(page, "b", "d")
+    await expect(row(page, "b")).to_have_css("user-select", "none")
+    assert await page.evaluate("String(getSelection())") == ""
+    assert await submitted_order(page, run) == "acdbe"
+
+
+async def test_the_row_lifts_after_200_ms_and_no_menu_interrupts(desk, visit):
+    await desk.ask(listing("reorder", "abcde"))
+    page = await visit(desk.url, **PHONE)
+    place = await centre(row(page, "b"))
+    await page.clock.install(time=0)
+    await page.clock.pause_at(3600)
+    await (await Finger.on(page)).down(*place)
+    await page.clock.run_for(199)
+    assert await page.locator(".sortable-chosen").count() == 0
+    await page.clock.run_for(1)
+    assert await page.locator(".order > .sortable-chosen").count() == 1
+    menu = "row => row.dispatchEvent(new Event('contextmenu', {bubbles: true, cancelable: true}))"
+    assert await row(page, "b").evaluate(menu) is False
+
+
+async def test_a_quick_swipe_scrolls_and_moves_nothing(desk, visit):
+    names = [f"item{number}" for number in range(40)]
+    await desk.ask(listing("reorder", names))
+    page = await visit(desk.url, **PHONE)
+    place = await centre(row(page, "item6"))
+    await page.clock.install(time=0)
+    await page.clock.pause_at(3600)  # the swipe is then quick, however busy the machine is
+    await (await Finger.on(page)).swipe(*place, -200)
+    await page.clock.run_for(1000)
+    await expect(page.locator(".order")).not_to_have_js_property("scrollTop", 0)
+    assert await page.locator(".sortable-chosen").count() == 0
+    assert await order_shown(page) == names
+
+
+async def test_taps_alone_can_reorder(desk, visit):
+    run = await desk.ask(listing("reorder", "abcde"))
+    page = await visit(desk.url, **PHONE)
+    for name in ("Move e", "Move to the top", "Move down"):
+        await page.get_by_label(name, exact=True).tap()
+    assert await submitted_order(page, run) == "aebcd"
+
+
+@on_both_devices
+async def test_items_are_removed_down_to_the_floor_and_restored_to_their_place(desk, visit, device):
+    items = [{"id": "a", "removable": False}, *"bcd"]
+    run = await desk.ask(listing("reorder", items, minItems=2))
+    page = await visit(desk.url, **device)
+    await hit(page.get_by_label("Remove d"))
+    await hit(page.get_by_label("Remove b"))
+    await expect(page.get_by_label("Remove a")).to_have_count(0)
+    await expect(page.get_by_label("Remove c")).to_be_disabled()
+    await expect(page.locator(".removed")).to_contain_text("at least 2 must stay")
+    await page.get_by_label("Move c", exact=True).press("Delete")
+    await hit(page.get_by_label("Restore b"))
+    assert await submitted_order(page, run) == "abc"
+    assert (await answers_of(run))["list"]["removedIds"] == ["d"]
+
+
+async def test_without_a_floor_only_marked_items_can_be_removed(desk, visit):
+    await desk.ask(listing("reorder", ["a", {"id": "b", "removable": True}]))
+    page = await visit(desk.url)
+    await expect(page.locator(".trash")).to_have_accessible_name("Remove b")
+
+
+@on_both_devices
+async def test_a_thousand_items_are_reordered(desk, visit, device):
+    names = [str(number) for number in range(1000)]
+    run = await desk.ask(listing("reorder", names))
+    page = await visit(desk.url, **device)
+    await (drag_by_touch if device is PHONE else drag)(page, "0", "2")
+    await row(page, "999").locator(".grip").focus()
+    await press(page, "Space Home Space")
+    await expect(row(page, "999")).to_be_in_viewport()
+    assert await submitted_order(page, run) == "".join(["999", "1", "2", "0", *names[3:999]])

@@ -1,0 +1,97 @@
+"""The page against the real hub, in a process of its own."""
+
+import asyncio
+import json
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.browser import PHONE, choose, editor, field, hit, submit
+from tests.support.command import voiceprompt
+from tests.support.desk import confirm, text
+from tests.support.hub import Tab, hub_stopped, kill_hub, until  # noqa: F401
+from voiceprompt.hub import files
+from voiceprompt.hub.client import HubClient
+
+pytestmark = pytest.mark.anyio
+
+REQUEST = {"title": "Release", "fields": [text(), confirm()]}
+
+
+def ask(hub):
+    return hub.submit(REQUEST, project="/code/shop", keep=True, policy="screen-only").prompt_id
+
+
+async def typed_and_stored(page, tab, prompt_id, words):
+    def is_stored():
+        return tab.view(prompt_id)["fields"]["text"].get("draft", {}).get("text") == words
+
+    await editor(page, "text").fill(words)
+    await asyncio.to_thread(until, is_stored)
+
+
+async def test_typing_outlasts_the_agents_timeout_and_a_crash_and_is_collected_late(visit):
+    with HubClient.connect() as hub:
+        prompt_id, tab = ask(hub), Tab(hub.url())
+        page = await visit(tab.url)
+        await typed_and_stored(page, tab, prompt_id, "before")
+        assert hub.wait(prompt_id, 0.01)["pending"]
+
+        kill_hub()
+        await expect(page.locator(".link-notice")).to_contain_text("Reconnecting")
+        await page.keyboard.type(" and during")
+        assert hub.url() == tab.url  # this starts the next hub
+        await expect(page.locator(".link-notice")).to_have_count(0)
+        phone = await visit(tab.url, **PHONE)
+        await expect(editor(phone, "text")).to_have_text("before and during")
+
+        await choose(page, "go", "Yes")
+        await submit(page)
+        await expect(page.locator(".outcome")).to_contain_text("not collected yet")
+        await expect(phone.locator(".outcome")).to_contain_text("on another screen first")
+        assert hub.wait(prompt_id)["answers"]["text"]["text"] == "before and during"
+        await expect(page.locator(".outcome")).to_contain_text("has collected the answer")
+
+        kill_hub()
+        phone = await visit(hub.url(), **PHONE)
+        await hit(phone.get_by_role("button", name="Inbox"))
+        await hit(phone.get_by_role("switch", name="Mute"))
+        await expect(phone.get_by_role("switch")).to_be_checked()
+        assert files.is_muted()
+        hub.set_muted(False)
+        await expect(phone.get_by_role("switch")).not_to_be_checked()
+        await hit(phone.locator(".history .entry", has_text="shop"))
+        await expect(editor(phone, "text")).to_have_text("before and during")
+
+
+async def test_when_a_dead_agent_asks_again_the_page_leads_on_to_the_same_text(visit):
+    with HubClient.connect() as hub:
+        prompt_id, tab = ask(hub), Tab(hub.url())
+        page = await visit(tab.url)
+        await typed_and_stored(page, tab, prompt_id, "half a thought")
+    with HubClient.connect() as hub:
+        hub.status()  # by now the hub has seen the first caller go
+        prompt_id = ask(hub)
+        await expect(page.locator(".outcome")).to_contain_text("Asked again")
+        await page.get_by_role("button", name="Continue there").click()
+        await choose(page, "go", "No")
+        assert hub.wait(prompt_id, 0.01)["pending"]
+        await submit(page)
+        assert hub.wait(prompt_id, 20)["answers"]["text"]["text"] == "half a thought"
+
+
+async def test_the_pair_command_admits_lists_and_revokes_a_phone(visit):
+    assert "closed to the network" in voiceprompt("pair", "--list").stderr
+    paired = voiceprompt("pair", "--address", "127.0.0.1", env={"PYTHONIOENCODING": "utf-8"})
+    assert ("█" in paired.stderr, "unencrypted" in paired.stderr) == (True, True)
+    url = paired.stdout.strip()
+    with HubClient.connect() as hub:
+        ask(hub)
+        await field(await visit(url, **PHONE), "go").wait_for()
+
+        listed = voiceprompt("pair", "--list", "--json").stdout
+        assert url.split("/")[-2] not in listed
+        (pairing,) = json.loads(listed)["pairings"]
+        assert voiceprompt("pair", "--revoke", "nope").returncode == 2
+        assert pairing["id"] in voiceprompt("pair", "--revoke", pairing["id"].upper()).stdout
+        assert hub.pairings() == []
