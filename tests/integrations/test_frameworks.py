@@ -30,7 +30,7 @@ def new_call(request, no_network):  # noqa: F811
 @pytest.fixture
 async def nothing_left_running():
     yield
-    await until(lambda: not our_tasks(), seconds=5)
+    await until(lambda: not our_tasks())
 
 
 def our_tasks():
@@ -70,17 +70,30 @@ async def test_an_interim_yes_never_answers_and_a_hang_up_leaves_nothing_running
         await asyncio.sleep(0.6)  # three times the wait for a change of mind
         assert our_tasks()
         await call.hang_up()
-        await until(lambda: not our_tasks(), seconds=5)
+        await until(lambda: not our_tasks())
     assert statuses(call) == ["withdrawn"]
     assert not any(isinstance(event, actions.Replied) for event in call.events)
 
 
+async def test_a_graceful_end_does_not_wait_for_an_answer(new_call):
+    async with new_call(prompt("confirm")).running(policy=PATIENT) as call:
+        await call.question("Apply the patch?")
+        await asyncio.wait_for(call.end_gracefully(), 20)
+        await until(lambda: not our_tasks())
+    assert statuses(call) == ["withdrawn"]
+
+
 async def test_a_yes_said_over_the_question_is_no_answer(new_call):
-    call = new_call(prompt("confirm"), speech_seconds={"Apply the patch?": 2})
-    async with call.running(policy=policy_with(timeouts={"reply_seconds": 0.5})):
-        await until(lambda: len(call.said) > 1)
-        await call.speak("go ahead", "yes")
-        await until(lambda: not call.transcripts and len(call.questions) == 2)
+    call = new_call(prompt("confirm"))
+    call.hold_at = "Apply the patch?"
+    hasty = policy_with(timeouts={"reply_seconds": 0.5, "change_of_mind_seconds": 0.2})
+    async with call.running(policy=hasty):
+        await until(lambda: call.held)
+        speaking = asyncio.create_task(call.speak("go ahead", "yes"))
+        await until(call.detects_speech)
+        call.held = False
+        await speaking
+        await until(lambda: not call.transcripts and (len(call.questions) > 1 or call.results))
         assert not any(isinstance(event, actions.Answered) for event in call.events)
 
 
@@ -134,11 +147,12 @@ async def test_a_pipecat_interruption_withdraws_the_prompt_and_the_conversation_
     assert (statuses(call), call.results) == (["withdrawn"], [])
 
 
-async def test_a_pipecat_worker_does_not_idle_out_while_the_screen_waits():
+async def test_a_pipecat_worker_does_not_idle_out_while_the_screen_waits(monkeypatch):
     call, screen = framework("pipecat")(prompt("confirm")), HostScreen()
+    monkeypatch.setattr("voiceprompt.integrations.pipecat._KEEP_ALIVE_SECONDS", 0.1)
     async with call.running(policy="screen-only", screen=screen, idle_seconds=2.5):
         await until(lambda: screen.shown)
-        await asyncio.sleep(3.5)
+        await asyncio.sleep(2.8)
         screen.submit(go=YES)
         assert (await call.result())["answers"] == {"go": YES}
 

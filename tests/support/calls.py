@@ -12,7 +12,7 @@ from voiceprompt import actions
 
 RATE = 16_000
 FRAME_BYTES = 2 * RATE // 50
-SPEECH_SECONDS = 0.2
+SPEECH_SECONDS = 0.05
 
 
 class Call:
@@ -23,11 +23,19 @@ class Call:
         self.tts_works = True
         self._speech_seconds = speech_seconds or {}
         self.played_seconds = 0.0
+        self.hold_at, self.held = None, False  # the speaker stalls on these words, until let go
         self._microphone = bytearray()
 
     def synthesize(self, text, rate):
         self.said.append(text)
+        if text == self.hold_at:
+            self.hold_at, self.held = None, True
         return b"\0\1" * int(rate * self._speech_seconds.pop(text, SPEECH_SECONDS))
+
+    async def play(self, seconds):
+        await until(lambda: not self.held)
+        await asyncio.sleep(seconds)
+        self.played_seconds += seconds
 
     async def next_audio(self):
         await asyncio.sleep(0.02)
@@ -52,6 +60,9 @@ class Call:
     @property
     def questions(self):
         return [event.text for event in self.events if isinstance(event, actions.Asked)]
+
+    def detects_speech(self):
+        return self.voice()._activity.is_reported
 
     def is_listening(self):
         reply = self.voice()._reply

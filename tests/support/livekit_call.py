@@ -32,17 +32,20 @@ class Speaker(io.AudioOutput):
     def flush(self):
         super().flush()
         if self.seconds and not self.playing:
-            self.playing = asyncio.get_running_loop().call_later(self.seconds, self._end, False)
+            self.playing = asyncio.create_task(self._play())
 
     def clear_buffer(self):
         if self.seconds:
             self._end(True)
 
+    async def _play(self):
+        await self.call.play(self.seconds)
+        self._end(False)
+
     def _end(self, interrupted):
-        if self.playing:
+        if self.playing and interrupted:
             self.playing.cancel()
         played, self.seconds, self.playing = 0 if interrupted else self.seconds, 0.0, None
-        self.call.played_seconds += played
         self.on_playback_finished(playback_position=played, interrupted=interrupted)
 
 
@@ -134,6 +137,12 @@ class LiveKitCall(Call):
     async def interim(self, text):
         self._events.put_nowait(transcript(stt.SpeechEventType.INTERIM_TRANSCRIPT, text))
         await until(self._events.empty)
+
+    async def end_gracefully(self):
+        closed = asyncio.Event()
+        self.session.on("close", lambda _: closed.set())
+        self.session.shutdown(drain=True)
+        await closed.wait()
 
     async def hang_up(self):
         await self.session.aclose()

@@ -32,9 +32,7 @@ class Speaker(BaseOutputTransport):
         await self.set_transport_ready(frame)
 
     async def write_audio_frame(self, frame):
-        seconds = len(frame.audio) / 2 / frame.sample_rate
-        await asyncio.sleep(seconds)
-        self.call.played_seconds += seconds
+        await self.call.play(len(frame.audio) / 2 / frame.sample_rate)
         return True
 
 
@@ -114,6 +112,10 @@ class PipecatCall(Call):
 
     async def interim(self, text):
         await self.stt.push_frame(frames.InterimTranscriptionFrame(text, "person", ""))
+
+    async def end_gracefully(self):
+        await self.worker.stop_when_done()
+        await self._running
 
     async def hang_up(self):
         await self.worker.cancel()
