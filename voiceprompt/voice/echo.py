@@ -35,7 +35,6 @@ _ECHO_MARGIN = 10.0
 _NOISE_MARGIN = 10.0
 _FOREIGN_SHARE = 0.15
 _WORD_FRAMES = RATE // 2 // HOP
-_HIDING = 2.0
 _SILENT = 1e-11
 
 _Frames = NDArray[np.float32]
@@ -104,12 +103,12 @@ class Echo:
                 return True
         return self._is_our_sentence(first, last) or self._holds_our_syllable(first, last)
 
-    def could_hide_words_before(self, onset: int) -> bool:
-        """Whether our echo was loud enough to cover earlier words of whoever begins here."""
+    def share_around(self, onset: int) -> float:
+        """Our echo's greatest power around here, as a share of that of whoever begins here."""
         first = onset // HOP
         voice = _rows(self._heard.frames, first, first + _WORD_FRAMES)
-        echo = self._delayed(first - _WORD_FRAMES, first) * self._gain
-        return bool(_HIDING * echo.sum(axis=1).max() > voice.sum(axis=1).max())
+        echo = self._delayed(first - _WORD_FRAMES, first + _WORD_FRAMES) * self._gain
+        return float(echo.sum(axis=1).max() / (voice.sum(axis=1).max() + _SILENT))
 
     def is_ringing(self) -> bool:
         """Whether our sound may still be heard over the noise."""

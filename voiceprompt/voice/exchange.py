@@ -26,6 +26,9 @@ _BEFORE_CUE_SECONDS = 0.04
 _WORDLESS_LEAD_SAMPLES = RATE // 3  # with no question, time to notice speech that is under way
 _MOST_ECHOES = 3
 _LOST_WORD = RATE // 4  # the canceller can take a word out together with the echo
+# With an echo this loud beside the person, a yes is asked for again.
+_HIDING_SHARE = 0.5  # it may have covered their first words
+_GARBLING_SHARE = 0.125  # cancelling it can turn a "no" into a "yeah"
 
 
 class Ears(Protocol):
@@ -105,11 +108,12 @@ class Exchange:
         onset = opening.onset
         if start < opening.spoilt_until or (onset is not None and start > onset + _LOST_WORD):
             return Heard(sound=True, overran=heard.overran, early=True)
-        if onset is not None and self._is_early(min(start, onset)):
-            return replace(heard, early=True)
-        if onset is not None or opening.close_behind:
-            hidden = self._gate.echo.could_hide_words_before(onset or opening.start)
-            return replace(heard, early=hidden)
+        share_around = self._gate.echo.share_around
+        if onset is not None:
+            garbled = share_around(onset) > _GARBLING_SHARE
+            return replace(heard, early=garbled or self._is_early(min(start, onset)))
+        if opening.close_behind:
+            return replace(heard, early=share_around(opening.start) > _HIDING_SHARE)
         return heard
 
     def _is_early(self, onset: int) -> bool:

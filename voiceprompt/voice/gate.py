@@ -154,6 +154,8 @@ class Gate:
             spoilt_until = max(during[-1].end + _CROWDED_PAUSE, end + _SAME_BREATH)
             return Opening(end, spoilt_until=spoilt_until)
         spoilt_until = during[-1].end + _SAME_BREATH if during else 0
+        if any(self.echo.foreign[max(0, self._since - _SAME_BREATH) // HOP : self._since // HOP]):
+            spoilt_until = max(spoilt_until, self._since + _SAME_BREATH)  # we closed on someone
         # Wait out the reverberation of our last word and the cue, unless someone speaks into it.
         earliest = max(0, end - _OVERLAP)
         if bursts := self._bursts(earliest):
