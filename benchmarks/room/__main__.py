@@ -1,0 +1,63 @@
+"""Runs one part in real time, prints one JSON line, and exits 1 on a false answer or a fault."""
+
+import argparse
+import asyncio
+import json
+import logging
+import os
+import sys
+from pathlib import Path
+
+from benchmarks.room import echo, talk, timing
+from benchmarks.room.stage import Json, Recordings
+from voiceprompt.base.settings import Settings
+from voiceprompt.voice import canceller
+
+COUNTS = {"echo": 200, "replies": 120, "barge-in": 100, "talk": 30, "first-sound": 10}
+FAULTS = ("self_answers", "wrong", "yes", "failed_turns")
+
+
+async def measure(args: argparse.Namespace, settings: Settings, recordings: Recordings) -> Json:
+    count = args.count or COUNTS[args.part]
+    if args.part == "echo":
+        return await echo.self_answers(settings, count)
+    if args.part == "replies":
+        return await echo.replies(settings, recordings, count, args.seed)
+    if args.part == "barge-in":
+        return await timing.barge_in(settings, recordings, count, args.seed)
+    if args.part == "talk":
+        return await talk.nearby_talk(settings, recordings, count, args.seed)
+    return await timing.first_sound(settings, count)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.room", description=__doc__)
+    parser.add_argument("part", choices=COUNTS)
+    parser.add_argument("--count", type=int, help="questions, or minutes of talk")
+    parser.add_argument(
+        "--speech", type=Path, help="a folder with words/WORD/ and talk/ (default: synthetic clips)"
+    )
+    parser.add_argument("--no-canceller", action="store_true", help="as without the echo extra")
+    parser.add_argument("--synthesizer", choices=("pyttsx3", "piper"), default="pyttsx3")
+    parser.add_argument("--recognizer", default="whisper")
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    if not (args.no_canceller or canceller.is_installed()):
+        parser.error("install the echo extra, or pass --no-canceller")
+    try:
+        recordings = Recordings.under(args.speech) if args.speech else Recordings.synthetic()
+    except FileNotFoundError as error:
+        parser.error(str(error))
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("benchmarks").setLevel(logging.INFO)
+    settings = Settings(
+        barge_in=not args.no_canceller, synthesizer=args.synthesizer, recognizer=args.recognizer
+    )
+    figures = asyncio.run(measure(args, settings, recordings))
+    setup = {"part": args.part, "canceller": settings.barge_in, "synthesizer": args.synthesizer}
+    print(json.dumps(setup | {"load_average": round(os.getloadavg()[2], 1)} | figures))
+    return 1 if any(figures.get(name) for name in FAULTS) else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

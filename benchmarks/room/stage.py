@@ -1,0 +1,112 @@
+"""What every part stands on: the room, the voice, the questions and the recordings."""
+
+import asyncio
+import contextlib
+import itertools
+import os
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+from unittest import mock
+
+import numpy as np
+
+from tests.support.room import Room
+from tests.support.samples import FIXTURES
+from voiceprompt.base.settings import Settings
+from voiceprompt.dialogue.events import Reply
+from voiceprompt.dialogue.machine import Dialogue
+from voiceprompt.dialogue.question import Heard, Outcome, Turn
+from voiceprompt.dialogue.weighing import understand
+from voiceprompt.prompt.answers import Answer
+from voiceprompt.voice.live import LiveVoice
+
+Json = dict[str, Any]
+
+CONFIRM = {"type": "confirm", "id": "go", "label": "Continue with this change?"}
+SIDES = ["up", "down", "left", "right"]
+SELECT = {"type": "singleSelect", "id": "side", "label": "Which side?", "options": SIDES}
+
+
+class Loop(NamedTuple):
+    """The path from the speaker to the microphone. A gain of 0 is a headset."""
+
+    gain: float
+    delay_ms: int
+
+
+LOOPS = [Loop(gain, delay) for delay in (0, 100, 200, 300) for gain in (0.1, 0.3, 1.0)]
+
+
+@dataclass(frozen=True)
+class Recordings:
+    words: dict[str, list[Path]]  # by the word that is said
+    talk: list[Path]
+
+    @classmethod
+    def synthetic(cls) -> "Recordings":
+        audio = FIXTURES / "audio"
+        words = {word: [audio / f"{word}.flac"] for word in ("yes", "no")}
+        return cls(words, [audio / "talk.flac", audio / "dictation.flac"])
+
+    @classmethod
+    def under(cls, folder: Path) -> "Recordings":
+        words = {w: sorted((folder / "words" / w).glob("*.*")) for w in ["yes", "no", *SIDES]}
+        talk = sorted((folder / "talk").glob("*.*"))
+        if not (talk and words["yes"] and words["no"]):
+            raise FileNotFoundError(f"{folder} needs clips in words/yes, words/no and talk.")
+        return cls({word: clips for word, clips in words.items() if clips}, talk)
+
+
+@contextlib.asynccontextmanager
+async def staged(settings: Settings) -> AsyncIterator[tuple[Room, LiveVoice]]:
+    with Room() as room, mock.patch.dict(os.environ, room.env):
+        room.hum()
+        async with LiveVoice(settings) as voice:
+            if problem := await voice.problem():
+                raise RuntimeError(problem)
+            await voice.ask(replace(turn_for(CONFIRM), text="", timeout_seconds=0.1))  # loads all
+            yield room, voice
+
+
+def in_each_loop(room: Room, count: int, loops: list[Loop]) -> Iterator[tuple[int, Loop]]:
+    """Spreads `count` turns evenly over the loops."""
+    for loop, numbers in itertools.groupby(range(count), lambda n: loops[n * len(loops) // count]):
+        room.loop_back(*loop)
+        yield from ((number, loop) for number in numbers)
+
+
+def turn_for(field: Json, *replies: str) -> Turn:
+    """The product's own turn for a field, after these replies."""
+    dialogue = Dialogue({"fields": [field]})
+    dialogue.start()
+    for reply in replies:
+        dialogue.handle(Reply(dialogue.turn.id, Heard.from_text(reply)))
+    return dialogue.turn
+
+
+def verdict(turn: Turn, heard: Heard, word: str) -> str:
+    """What became of a reply of `word`: taken, read_back, asked_again or wrong."""
+    meant = understand(turn.question, heard)
+    if meant.outcome is Outcome.ANSWER:
+        return "taken" if meant.answer == _answer(turn, word) else "wrong"
+    return "read_back" if meant.outcome is Outcome.CHECK else "asked_again"
+
+
+def _answer(turn: Turn, word: str) -> Answer | None:
+    return understand(turn.question, Heard.from_text(word)).answer
+
+
+async def next_cue(room: Room, asking: asyncio.Task[Heard], cues_before: int) -> bool:
+    """Waits for the listening cue. False if the turn ended without one."""
+    while len(room.cues) == cues_before and not asking.done():
+        await asyncio.sleep(0.01)
+    return not asking.done()
+
+
+def spread(values: list[float]) -> Json:
+    if not values:
+        return {}
+    points = np.percentile(values, [50, 95, 100], method="higher")
+    return dict(zip(("median", "p95", "most"), map(round, points), strict=True))

@@ -1,0 +1,122 @@
+"""How soon the voice starts, and how soon it stops for someone who talks over it."""
+
+import asyncio
+import itertools
+import logging
+import random
+import time
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.room.stage import (
+    CONFIRM,
+    Json,
+    Loop,
+    Recordings,
+    in_each_loop,
+    spread,
+    staged,
+    turn_for,
+    verdict,
+)
+from tests.support.air import BLOCK
+from tests.support.turns import trimmed
+from voiceprompt.base.settings import Settings
+from voiceprompt.voice.audio import RATE, Audio, Samples, read_clip
+from voiceprompt.voice.synthesis import Synthesizer
+from voiceprompt.voice.synthesis.sentences import sentences
+
+log = logging.getLogger(__name__)
+
+LOOPS = [Loop(0, 0), Loop(0.03, 100), Loop(0.1, 300), Loop(0.3, 100), Loop(1.0, 200)]
+
+# One sentence with no pause in it, so that a silence can only be a stop.
+_DESCRIPTION = "It moves all the billing rules into one module and renames a few of them as well"
+_SPEAK_AFTER_SECONDS = (2.2, 3.0)
+_STOP_SECONDS = 0.4
+_NEVER_MS = 1000
+
+
+async def barge_in(
+    settings: Settings, recordings: Recordings, count: int, seed: int, loops: list[Loop] = LOOPS
+) -> Json:
+    """From the reply's first sound at the microphone to the last sound from the speaker."""
+    chance = random.Random(seed)
+    turn = turn_for({**CONFIRM, "description": _DESCRIPTION})
+    stops = {loop: [] for loop in loops}
+    verdicts = {loop: Counter() for loop in loops}
+    async with staged(settings) as (room, voice):
+        microphone = room.record_microphone()
+        for number, loop in in_each_loop(room, count, loops):
+            word = ("yes", "no")[number % 2]
+            clip = trimmed(read_clip(path := chance.choice(recordings.words[word])))
+            asking = asyncio.create_task(voice.ask(turn))
+            await asyncio.to_thread(room.wait_until_speaking)
+            await asyncio.sleep(chance.uniform(*_SPEAK_AFTER_SECONDS))
+            microphone.clear()
+            await asyncio.to_thread(room.say, clip)
+            found = verdict(turn, await asking, word)
+            onset = _arrival(clip, microphone[: 3 * RATE // BLOCK])
+            stop_ms = 1000 * (_stop(room.sound_times, onset) - onset)
+            if stop_ms < _NEVER_MS:
+                stops[loop].append(stop_ms)
+            verdicts[loop][found] += 1
+            log.info("%s %s: %d ms, %s %s", loop, path.name, stop_ms, found, asking.result())
+            if found == "asked_again":  # the question after such a reply can't be interrupted
+                await voice.ask(replace(turn, text="Again.", timeout_seconds=0.1))
+    return {
+        "replies": count,
+        "wrong": sum(found["wrong"] for found in verdicts.values()),
+        "loops": [
+            loop._asdict()
+            | {
+                "stopped": len(stops[loop]),
+                "within_200_ms": sum(ms <= 200 for ms in stops[loop]),
+                "stop_ms": spread(stops[loop]),
+                **verdicts[loop],
+            }
+            for loop in loops
+        ],
+    }
+
+
+def _arrival(clip: Audio, blocks: list[tuple[float, Samples]]) -> float:
+    """When the microphone's recording got the clip's first sample."""
+    recording = np.concatenate([block for _, block in blocks])
+    size = len(recording) + len(clip.samples)
+    cross = np.fft.rfft(recording, size) * np.fft.rfft(clip.samples, size).conj()
+    likeness = np.fft.irfft(cross / (np.abs(cross) + 1e-9), size)[: len(recording)]
+    return blocks[likeness.argmax() // BLOCK][0]
+
+
+def _stop(sound_times: list[float], onset: float) -> float:
+    times = [onset, *(at for at in sound_times if at > onset), np.inf]
+    return next(at for at, then in itertools.pairwise(times) if then - at > _STOP_SECONDS)
+
+
+async def first_sound(settings: Settings, count: int) -> Json:
+    """From a request to its first sound, beside the time that rendering all of it takes."""
+    text = " ".join([CONFIRM["label"], *[f"{_DESCRIPTION}."] * 4])
+    first, whole = [], []
+    async with staged(settings) as (room, voice):
+        synthesizer = Synthesizer(settings)
+        try:
+            await synthesizer.render("Ready.")
+            await voice.say("Ready.")
+            for _ in range(count):
+                began = time.monotonic()
+                for sentence in sentences(text):
+                    await synthesizer.render(sentence.text)
+                whole.append(1000 * (time.monotonic() - began))
+                await asyncio.sleep(0.5)
+                sounds, began = len(room.sound_times), time.monotonic()
+                saying = asyncio.create_task(voice.say(text))
+                await asyncio.to_thread(room.wait_until_speaking)
+                first.append(1000 * (room.sound_times[sounds] - began))
+                saying.cancel()
+                await asyncio.sleep(1.5)
+        finally:
+            await synthesizer.aclose()
+    return {"runs": count, "first_sound_ms": spread(first), "render_all_ms": spread(whole)}
