@@ -110,6 +110,10 @@ def audio_cases(folder: Path) -> Iterator[Case]:
     every = [*REPLAY, *copies_of(clips, 3)]
     yield Case(f"its {len(clips)} audio scenarios, three times", every, 3 * with_sound)
     yield Case("the same, with `--jobs 2`", [*every, "--jobs", "2"], 3 * with_sound)
+    runner = Runner(Options())
+    brisk = [path for path in clips if "silence" not in runner.run_file(path).conversation.outcomes]
+    label = f"the {len(brisk)} that never wait out a silence, three times"
+    yield Case(label, [*REPLAY, *copies_of(brisk, 3)], 3 * live_seconds(brisk))
     yes = [scenarios / "audio" / "yes.scenario.toml"]
     label = "a three-word question and a spoken yes, 20 times"
     yield Case(label, [*REPLAY, *copies_of(yes, 20)], 20 * live_seconds(yes))

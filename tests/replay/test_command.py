@@ -1,6 +1,8 @@
 # ruff: noqa: F811
 """`voiceprompt replay` as a test runner."""
 
+import os
+import signal
 from xml.etree import ElementTree
 
 import pytest
@@ -12,6 +14,7 @@ from tests.support.scenarios import (
     SAYS_YES,
     cli,  # noqa: F401
     clip,
+    start_command,
     write_scenario,
 )
 
@@ -50,7 +53,8 @@ def test_selection_and_exit_status(cli, suite, args, status, tally):
 @pytest.mark.parametrize(
     ("args", "message"),
     [
-        (["empty"], "No scenario was found in empty"),
+        (["empty"], "No scenario was found in 'empty'"),
+        ([""], "path is empty"),
         (["suite/*.nothing"], "No scenario was found"),
         ([FIXTURES / "prompts" / "confirm.json"], "is not a scenario"),
         (["suite", "-k", "walrus"], "matches none"),
@@ -111,6 +115,17 @@ def test_progress_is_shown_on_a_terminal_only(cli, suite, monkeypatch):
     assert "1 of 1" not in cli("replay", "suite/a").err
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     assert "1 of 1" in cli("replay", "suite/a").err
+
+
+def test_ctrl_c_keeps_the_results_so_far_and_does_not_pass(cli, tmp_path):
+    write_scenario(tmp_path, SAYS_YES)
+    os.mkfifo(tmp_path / "waits.scenario.toml")
+    with start_command("replay", ".", "--junit", "out.xml") as process:
+        with (tmp_path / "waits.scenario.toml").open("w"):  # opens once replay is reading it
+            process.send_signal(signal.SIGINT)
+        assert process.communicate()[0].endswith("1 passed\n")
+    assert process.returncode == 1
+    assert ElementTree.parse(tmp_path / "out.xml").getroot().get("tests") == "1"
 
 
 def test_junit_holds_every_result_whatever_its_text(cli, suite, tmp_path):

@@ -3,17 +3,15 @@
 
 import re
 import signal
-import subprocess
 import tomllib
 from contextlib import contextmanager
 
 import pytest
 
-from tests.support.command import COMMAND
 from tests.support.hub import Tab
 from tests.support.room import room  # noqa: F401
 from tests.support.samples import prompt_file
-from tests.support.scenarios import cli, clip, run_scenario  # noqa: F401
+from tests.support.scenarios import cli, clip, run_scenario, start_command  # noqa: F401
 
 TWO_HALVES = """{"fields": [
     {"id": "link", "type": "editText", "label": "Link", "initialText": "https://example.com/a"},
@@ -24,9 +22,7 @@ TWO_HALVES = """{"fields": [
 @contextmanager
 def recording(room, *args):
     room.hum()
-    command = [*COMMAND, "record", *map(str, args), "--no-browser"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, text=True, **pipes) as process:
+    with start_command("record", *args, "--no-browser") as process:
         try:
             yield process
         finally:

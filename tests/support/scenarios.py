@@ -1,9 +1,12 @@
 """Writes scenario files, and runs the command line in this process, which is quicker."""
 
+import signal
+import subprocess
 from dataclasses import dataclass
 
 import pytest
 
+from tests.support.command import COMMAND
 from tests.support.samples import FIXTURES, prompt_file
 from voiceprompt.cli import main
 from voiceprompt.replay.runner import Options, Runner
@@ -26,6 +29,17 @@ def write_scenario(folder, body, *, name="one", prompt="confirm"):
 
 def run_scenario(path, **options):
     return Runner(Options(**options)).run_file(path)
+
+
+def start_command(*args):
+    """It heeds Ctrl-C even where the tests run in the background, which ignores that."""
+    return subprocess.Popen(
+        [*COMMAND, *map(str, args)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 @dataclass

@@ -6,7 +6,7 @@ import sys
 import textwrap
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from voiceprompt.base.errors import BadInput
@@ -48,20 +48,31 @@ def run(args: argparse.Namespace) -> Exit:
     )
     for report in filter(None, (args.junit, args.html)):
         _check_report(report)
-    began, results = time.perf_counter(), []
-    for result in run_files(paths, chosen, args.jobs):
-        results.append(result)
-        _progress("")
-        _show(result, args.verbose)
-        _progress(f"{len(results):,} of {len(paths):,}")
-    _progress("")
+    began = time.perf_counter()
+    results = _run_and_show(paths, chosen, args)
     _summarize(results, time.perf_counter() - began, varied=args.vary)
     _write_reports(results, args)
     verdicts = {result.verdict for result in results}
-    if args.every_rule and any(unreached_rules(results).values()):
+    if len(results) < len(paths):
+        tell(f"voiceprompt: stopped after {len(results):,} of {len(paths):,} scenarios.")
+        verdicts.add("failed")
+    elif args.every_rule and any(unreached_rules(results).values()):
         tell("voiceprompt: --every-rule fails, as a rule was not reached. Add a scenario for it.")
         verdicts.add("failed")
     return next((status for verdict, status in _STATUSES.items() if verdict in verdicts), Exit.OK)
+
+
+def _run_and_show(paths: list[Path], chosen: Options, args: argparse.Namespace) -> list[Result]:
+    """Ctrl-C keeps the results so far."""
+    results = []
+    with suppress(KeyboardInterrupt):
+        for result in run_files(paths, chosen, args.jobs):
+            results.append(result)
+            _progress("")
+            _show(result, args.verbose)
+            _progress(f"{len(results):,} of {len(paths):,}")
+    _progress("")
+    return results
 
 
 def _jobs(text: str) -> int:
@@ -75,6 +86,8 @@ def _jobs(text: str) -> int:
 def _select(targets: list[str], words: str | None) -> list[Path]:
     is_wanted = keyword_test(words or "")
     found: dict[str, Path] = {}
+    if "" in targets:
+        raise BadInput("A scenario's path is empty. Give a file, a folder or a glob.")
     for target in targets:
         for path in misnamed_scenarios(target):
             tell(f"voiceprompt: {path} is passed over. To run it, end its name in {SUFFIX}.")

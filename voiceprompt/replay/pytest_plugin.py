@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from voiceprompt.base.errors import VoicepromptError
 from voiceprompt.base.terminal import printable
 from voiceprompt.replay import SUFFIX
 
 if TYPE_CHECKING:
     from voiceprompt.replay.conversation import Conversation
     from voiceprompt.replay.runner import Result, Runner
+
+_RUNNER: pytest.StashKey["Runner"] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -42,7 +45,13 @@ class ScenarioItem(pytest.Item):
     """The file is read when it runs, so that a bad one fails alone and not the collection."""
 
     def runtest(self) -> None:
-        _require_passed(_outcome(self.config, lambda runner: runner.run_file(self.path)))
+        stash = self.config.stash
+        try:
+            if _RUNNER not in stash:
+                stash[_RUNNER] = _new_runner(self.config)
+        except VoicepromptError as error:
+            raise _failure(str(error)) from None
+        _require_passed(stash[_RUNNER].run_file(self.path))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.path.name
@@ -62,15 +71,15 @@ def voice_scenario(request: pytest.FixtureRequest) -> Callable[..., "Conversatio
         for key, value in data.items():
             if isinstance(value, Prompt | Policy):
                 data[key] = value.model_dump(mode="json", exclude_none=True)
-
-        def run(runner: "Runner") -> "Result":
+        try:
+            runner = _new_runner(request.config)  # a test may rewrite its files between plays
             # The test's own assertions may be all that it expects.
-            name, folder = request.node.name, request.path.parent
-            return runner.run(
-                runner.loader.build(data, name=name, folder=folder, must_expect=False)
+            scenario = runner.loader.build(
+                data, name=request.node.name, folder=request.path.parent, must_expect=False
             )
-
-        result = _outcome(request.config, run)
+            result = runner.run(scenario)
+        except VoicepromptError as error:
+            raise _failure(str(error)) from None
         _require_passed(result)
         assert result.conversation is not None
         request.node.add_report_section("call", "conversation", _describe(result))
@@ -79,15 +88,11 @@ def voice_scenario(request: pytest.FixtureRequest) -> Callable[..., "Conversatio
     return play
 
 
-def _outcome(config: pytest.Config, run: Callable[["Runner"], "Result"]) -> "Result":
-    from voiceprompt.base.errors import VoicepromptError
-    from voiceprompt.replay.runner import Options, Result, Runner
+def _new_runner(config: pytest.Config) -> "Runner":
+    from voiceprompt.replay.runner import Options, Runner
 
     chosen = config.getoption
-    try:
-        return run(Runner(Options(chosen("voiceprompt_policy"), chosen("voiceprompt_recognizer"))))
-    except VoicepromptError as error:
-        return Result("", "invalid", [str(error)])
+    return Runner(Options(chosen("voiceprompt_policy"), chosen("voiceprompt_recognizer")))
 
 
 def _require_passed(result: "Result") -> None:
@@ -95,7 +100,11 @@ def _require_passed(result: "Result") -> None:
     if result.verdict != "passed":
         # pytest's one-line summary shows the first line.
         lead = f"{result.problems[0]}\n\n" if result.conversation else ""
-        pytest.fail(printable(lead) + _describe(result), pytrace=False)
+        raise _failure(lead + _describe(result))
+
+
+def _failure(text: str) -> BaseException:
+    return pytest.fail.Exception(printable(text), pytrace=False)
 
 
 def _describe(result: "Result") -> str:

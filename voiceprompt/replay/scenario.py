@@ -50,7 +50,7 @@ class Loader:
     def read(self, path: Path) -> Scenario:
         name = source_name(path)
         if os.path.isdir(path) or (set(name) & set("*?") and not os.path.lexists(path)):  # noqa: PTH112
-            raise BadInput(f"No scenario was found in {name}. Their names end in {SUFFIX}.")
+            raise BadInput(f"No scenario was found in '{name}'. Their names end in {SUFFIX}.")
         if path.suffix.lower() != ".toml" and os.path.isfile(path):  # noqa: PTH113
             raise BadInput(f"{name} is not a scenario. Give a *{SUFFIX} file, or its folder.")
         data = parse_toml(read_text(path), name)
