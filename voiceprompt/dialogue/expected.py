@@ -12,6 +12,7 @@ from voiceprompt.dialogue.subject import (
     starting_value,
 )
 from voiceprompt.dialogue.understanding import meanings_for
+from voiceprompt.dialogue.understanding.stance import YES
 from voiceprompt.language import Language
 from voiceprompt.language.numbers import number_word
 from voiceprompt.language.speech import spoken
@@ -27,6 +28,8 @@ class Expected:
     replies: tuple[str, ...]  # likely whole replies in spoken form, likeliest first
     words: frozenset[str]  # every word that a sensible reply could use, for a grammar
     dictation: bool  # free text may come
+    # The replies that approve nothing, so that a recognizer may lean towards them.
+    favoured: tuple[str, ...] = ()
 
 
 def expected(question: Question) -> Expected:
@@ -37,6 +40,25 @@ def expected(question: Question) -> Expected:
         replies=tuple(f"{lead}, {reply}" if lead else reply for reply in replies),
         words=language.spelt(meanings_for(question)) | _own_words(question, language),
         dictation=takes_free_text(question),
+        favoured=() if lead else _harmless_replies(question, language),
+    )
+
+
+def is_consent(label: str, language: Language) -> bool:
+    """Whether to choose this option is to say yes, as with "Yes, always" or "Allow"."""
+    return bool(language.phrase_ends(tuple(YES), language.words(label), 0))
+
+
+def _harmless_replies(question: Question, language: Language) -> tuple[str, ...]:
+    if isinstance(question.field, Confirm) or question.stage is not Stage.ASKING:
+        return () if is_dictation(question) else (language.say("likely_no"),)
+    if not isinstance(question.field, SingleSelect):
+        return ()
+    return tuple(
+        reply
+        for number, choice in enumerate(listed(question)[:_MOST_LIKELY_CHOICES], start=1)
+        if not is_consent(choice.label, language)
+        for reply in (spoken(choice.label, language), number_word(number, language))
     )
 
 

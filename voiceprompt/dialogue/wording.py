@@ -15,6 +15,7 @@ from voiceprompt.dialogue.subject import (
 )
 from voiceprompt.language import Language
 from voiceprompt.language.speech import as_sentence, spoken, unspeakable
+from voiceprompt.language.words import split_camel_case
 from voiceprompt.prompt.answers import (
     Answer,
     ConfirmAnswer,
@@ -209,8 +210,13 @@ def _safe_wording(sentence: str, attempt: int, field: Field, language: Language)
     wordings = [
         language.say(sentence, attempt + n) for n in range(len(language.file.sentences[sentence]))
     ]
-    labels = " ".join(choice.label for choice in field.choices).casefold()
-    safe = (text for text in wordings if "".join(language.words(text)[-1:]) not in labels)
+    labels = language.words(split_camel_case(" ".join(choice.label for choice in field.choices)))
+    stems = set(map(language.stem_of, labels))
+    safe = (
+        text
+        for text in wordings
+        if stems.isdisjoint(map(language.stem_of, language.words(text)[-1:]))
+    )
     return next(safe, wordings[0])
 
 

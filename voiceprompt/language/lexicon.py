@@ -14,6 +14,8 @@ from voiceprompt.language.words import Word, fold, spelt_words, split_words
 VERSION = 1
 _SHORTEST_STEM = 3
 
+_SHORT_CHARS = 200
+
 
 def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
@@ -48,6 +50,7 @@ class Language:
     def __init__(self, file: LanguageFile, extra: Mapping[str, Sequence[str]]) -> None:
         self.file = file
         self.spellings = {fold(written): usual for written, usual in file.spellings.items()}
+        self._short_words = lru_cache(maxsize=2048)(self._words)
         self.classes = {
             name: frozenset(self.words(" ".join(lines))) for name, lines in file.words.items()
         }
@@ -73,6 +76,9 @@ class Language:
         return split_words(text, self.spellings)
 
     def words(self, text: str) -> tuple[str, ...]:
+        return self._short_words(text) if len(text) <= _SHORT_CHARS else self._words(text)
+
+    def _words(self, text: str) -> tuple[str, ...]:
         return tuple(word.text for word in self.split(text))
 
     def say(self, sentence: str, variant: int = 0, /, **values: object) -> str:

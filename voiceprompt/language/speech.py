@@ -77,6 +77,10 @@ def sound_alike(labels: Iterable[str], language: Language) -> tuple[str, str] | 
 
 def heard_words(text: str, language: Language) -> tuple[str, ...]:
     """The words of a text with its numbers in digits, the same however it was transcribed."""
+    return (_heard_cached if len(text) <= _CACHED_CHARS else _heard_words)(text, language)
+
+
+def _heard_words(text: str, language: Language) -> tuple[str, ...]:
     words = language.split(text)
     heard, at = [], 0
     while at < len(words):
@@ -161,5 +165,6 @@ def _piece(pieces: list[str], index: int, language: Language) -> str:
     return piece if is_mark or piece in ",。、？！" else " "
 
 
+_heard_cached = lru_cache(maxsize=1024)(_heard_words)
 _spoken_cached = lru_cache(maxsize=4096)(_spoken)
 _obstacle_cached = lru_cache(maxsize=4096)(_obstacle)

@@ -21,7 +21,8 @@ _VERB_COST = -0.1
 _MOST_LABEL_CHARS = 1_000
 _SHORTEST_ECHO = 3
 _SHORTEST_REASON = 2
-_OPENINGS = ("no", "stop", "filler", "correction", "wait", "no_label", "idle", "faint_yes")
+_NO_OPENINGS = ("idle", "faint_yes")  # they only begin like one: "no problem"
+_OPENINGS = ("no", "stop", "filler", "correction", "wait", "loose_yes", "no_label", *_NO_OPENINGS)
 
 
 class _Action(NamedTuple):
@@ -175,7 +176,7 @@ def reason_in(slots: Slots) -> str | None:
     while at < len(words) <= MOST_WORDS:
         opening = filter(slots.allows, clauses_at(at, _OPENINGS, slots))
         clause = max(opening, key=lambda clause: (clause.end, -clause.cost), default=None)
-        if clause is None or clause.meaning in ("idle", "faint_yes"):
+        if clause is None or clause.meaning in _NO_OPENINGS:
             break
         at = clause.end
         if clause.meaning in stance.NO and _begins_reason(slots, at):

@@ -26,7 +26,8 @@ MEANINGS = (
     "clear",
     *WHOLE,
 )
-PLACES = ("nth_sentence", "last_sentence", "nth_word", "last_word", "last_words")
+_BESIDE = ("words_after", "words_before")
+PLACES = ("nth_sentence", "last_sentence", "nth_word", "last_word", "last_words", *_BESIDE)
 
 _LONGEST_EDITED_DRAFT = 5_000  # in a longer one, words can't be found by ear
 _FREE_WORD_COST = 1.2  # more than a clause, so that a phrase's own words are not taken as text
@@ -75,11 +76,21 @@ class TextSlots(Slots):
     def _by_place(self, start: int) -> Iterator[Filling]:
         """A part of the draft that is named by where it stands: "the last sentence"."""
         for clause in clauses_at(start, PLACES, self):
-            unit = _SENTENCE if clause.meaning.endswith("sentence") else _WORD
-            spans = [match.span() for match in unit.finditer(self.draft)]
-            last, count = clause.slots.get("ordinal", len(spans)), clause.slots.get("count", 1)
-            if 1 <= count <= last <= len(spans):
-                yield Filling(clause.end, [(spans[last - count][0], spans[last - 1][1])])
+            if spans := self._spans_in(clause):
+                yield Filling(clause.end, [(spans[0][0], spans[-1][1])])
+
+    def _spans_in(self, clause: Clause) -> list[Span]:
+        unit = _SENTENCE if clause.meaning.endswith("sentence") else _WORD
+        spans = [match.span() for match in unit.finditer(self.draft)]
+        match clause.meaning, clause.slots.get("old"):
+            case "words_after", [(_, end)]:
+                return [span for span in spans if span[0] >= end]
+            case "words_before", [(start, _)]:
+                return [span for span in spans if span[1] <= start]
+            case _, None:
+                last, count = clause.slots.get("ordinal", len(spans)), clause.slots.get("count", 1)
+                return spans[last - count : last] if count <= last <= len(spans) else []
+        return []
 
     def _old(self, start: int) -> list[Filling]:
         """Each run of the reply's words that the draft has, with every place where it has them."""

@@ -247,7 +247,8 @@ class ItemSlots(Slots):
             for at, word in enumerate(words)
             if run and word.end == words[start].start + run.end()
         ]
-        if places and ends:
+        named = {mention.end for mention in self.fillings("mention", start)}  # "1.2.3 notes"
+        if places and ends and ends[0] not in named:
             yield Filling(ends[0], tuple(map(self._at, places)), _PLACE_COST)
 
     def _list(self, start: int) -> list[Filling]:

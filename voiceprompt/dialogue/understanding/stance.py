@@ -86,7 +86,14 @@ def stance_of(clauses: Sequence[Clause], reply: Reply) -> Stance | None:
         return None
     if meanings[sided[-1]] in NO:
         return _no(meanings, sided[-1])
-    return None if reply.asks or len(sided) > _MOST_REPEATS else _yes(meanings, sided[-1])
+    if reply.asks or len(sided) > _MOST_REPEATS or _promises_more(clauses[-1], reply):
+        return None
+    return _yes(meanings, sided[-1])
+
+
+def _promises_more(last: Clause, reply: Reply) -> bool:
+    ends = reply.language.phrase_ends(("lead_in",), reply.said, last.start)
+    return last.meaning == "filler" and last.end in ends
 
 
 def _no(meanings: list[str], last: int) -> Stance | None:
