@@ -149,21 +149,24 @@ def kilobytes_each(cases: list[Case], policy: Policy) -> float:
 def report(counts: list[int]) -> None:
     policy = voiceprompt.load_policy("default")
     time_dialogues(make_cases(20, alike=True), policy)  # loads the language
-    print("| at once | prompts | a turn | hassil, a reply | opening | a whole `ask_async` |")
-    print("|---|---|---|---|---|---|")
+    print("| at once | prompts | a turn | hassil, a reply | opening |")
+    print("|---|---|---|---|---|")
     for alike, count in itertools.product((True, False), counts):
         cases = make_cases(count, alike=alike)
         opening_ms, turn_ms = time_dialogues(cases, policy)
-        figures = (turn_ms, time_peer(cases), opening_ms, time_orchestrator(cases, policy))
+        figures = (turn_ms, time_peer(cases), opening_ms)
         cells = [f"{count:,}", "alike" if alike else "all different"]
         print("|", " | ".join(cells + [f"{ms:.2f} ms" for ms in figures]), "|", flush=True)
     kilobytes = kilobytes_each(make_cases(200, alike=False), policy)
     print(f"\nAn open dialogue holds {kilobytes:.1f} kB.")
+    for count in counts:
+        whole_ms = time_orchestrator(make_cases(count, alike=False), policy)
+        print(f"A whole ask_async, with {count:,} different ones at once: {whole_ms:.1f} ms.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--counts", type=int, nargs="+", default=[100, 1_000, 10_000])
+    parser.add_argument("--counts", type=int, nargs="+", default=[1_000, 10_000])
     counts = parser.parse_args().counts
     with tempfile.TemporaryDirectory() as home:
         os.environ["VOICEPROMPT_HOME"] = home  # the user may have a policy named "default"
