@@ -143,6 +143,7 @@ def test_a_moved_installation_is_repaired_and_the_users_options_stay(user, monke
         '[mcp_servers.other]\ncommand = "x"\n[tui]\na = 1\n[mcp_servers.more]\ncommand = "y"',
         '[mcp_servers]\nother = { command = "x" }\n',
         "# Nothing yet.",
+        'notes = """\n[mcp_servers.voiceprompt]\n"""\nlist = [\n[1],\n]\n',
     ],
 )
 def test_toml_in_any_layout_keeps_its_meaning(user, text):
@@ -153,6 +154,16 @@ def test_toml_in_any_layout_keeps_its_meaning(user, text):
     assert installed == {"mcp_servers": {}} | tomllib.loads(text)
     assert main(["uninstall", "codex"]) == 0
     assert tomllib.loads(config.read_text()) == tomllib.loads(text)
+
+
+def test_a_toml_entry_that_the_user_wrote_is_completed_in_place(user):
+    text = 'mcp_servers.voiceprompt.command = "voiceprompt"\nmodel = "gpt"\n\n\n'
+    config = save(user, ".codex/config.toml", text)
+    assert install("codex") == 0
+    installed = tomllib.loads(config.read_text())
+    assert installed["model"] == "gpt" and installed["mcp_servers"]["voiceprompt"]["env"]
+    assert main(["uninstall", "codex"]) == 0
+    assert config.read_text() == 'model = "gpt"\n\n\n'
 
 
 def test_uninstall_keeps_what_was_written_below_our_table(user):

@@ -162,6 +162,14 @@ def test_a_client_that_dies_leaves_its_prompt_on_the_screen(end):
     assert tab.submit(form["id"], YES)[0] == 200
     assert tab.view(form["id"])["status"] == "answered"
 
+    async def ask_again():
+        async with over_stdio("--timeout", "0.2") as client:
+            return content_of(await client.call_tool(ASK, CONFIRM))
+
+    again = asyncio.run(ask_again())
+    assert again["pending"], "the kept answer takes a fresh act"
+    assert tab.view(again["promptId"])["fields"]["go"]["draft"] == YES["go"]
+
 
 @pytest.mark.parametrize(
     ("options", "named"),

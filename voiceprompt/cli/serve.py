@@ -56,6 +56,8 @@ def run(args: argparse.Namespace) -> Exit:
 
             def announce(url: str) -> None:
                 tell(f"Clients send `Authorization: Bearer TOKEN`. It is in {http.token_file()}")
+                if args.host not in (None, _HOST, "localhost", "::1"):
+                    tell("This is plain HTTP: whoever can read the network can read the token.")
                 print_text(url)
 
             port = _PORT if args.port is None else args.port

@@ -21,7 +21,7 @@ class SettingsFile:
         self._bytes = self._read()
         text = decode(self._bytes or b"", str(path))
         self._newline = "\r\n" if "\r\n" in text else "\n"
-        self._before = text.replace("\r\n", "\n")
+        self._before = text.replace("\r\n", "\n").replace("\r", "\n")
         kind = TomlDocument if path.suffix == ".toml" else JsonDocument
         self._document = kind(self._before, str(path))
         self.changed = False

@@ -62,7 +62,7 @@ class TomlDocument:
         for statement in _statements(self.text):
             if statement.keys[: len(keys)] != keys:
                 kept.append(statement.text)
-            elif kept[-1:] == ["\n"]:
+            elif statement.text.startswith("[") and kept[-1:] == ["\n"]:
                 kept.pop()  # the gap that came with it
         yield "".join(kept)
         document = tomlkit.parse(self.text)
