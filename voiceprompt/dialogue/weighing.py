@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
 
+from voiceprompt.dialogue.expected import is_consent
+from voiceprompt.dialogue.languages import language_of
 from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.understanding import read
-from voiceprompt.prompt.answers import ConfirmAnswer
+from voiceprompt.prompt.answers import ConfirmAnswer, SingleSelectAnswer
 from voiceprompt.prompt.fields import Confirm, EditText, MultiSelect, Reorder, SingleSelect
 
 CLEAR_QUIET_SECONDS = 0.3
@@ -103,10 +105,17 @@ def _approves(question: Question, reading: Interpretation) -> bool:
         return True
     if reading.outcome not in _ANSWERS or _is_no(reading):
         return False
-    if isinstance(question.field, Confirm):
+    if isinstance(question.field, Confirm) or _chooses_consent(question, reading):
         return True
     return reading.outcome is Outcome.ANSWER and (
         _at_read_back(question) or isinstance(question.field, EditText | MultiSelect | Reorder)
+    )
+
+
+def _chooses_consent(question: Question, reading: Interpretation) -> bool:
+    return isinstance(answer := reading.answer, SingleSelectAnswer) and any(
+        choice.id == answer.selected_id and is_consent(choice.label, language_of(question.policy))
+        for choice in question.field.choices
     )
 
 

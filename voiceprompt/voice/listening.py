@@ -9,21 +9,25 @@ from dataclasses import replace
 import numpy as np
 
 from voiceprompt.dialogue.expected import expected
-from voiceprompt.dialogue.question import Heard, Hypothesis, Question
+from voiceprompt.dialogue.question import Heard, Question
 from voiceprompt.dialogue.weighing import quiet_needed_seconds, understand
 from voiceprompt.voice.audio import RATE, Audio, Samples
 from voiceprompt.voice.detection import FRAME_SAMPLES, FRAME_SECONDS, Frame, SpeechDetector
 from voiceprompt.voice.recognizers import Recognizer
 
 _PRE_ROLL_FRAMES = 10
-_POST_ROLL_FRAMES = 5
+_POST_ROLL_FRAMES = 10
 # A short reply is recognized almost at once. A long one costs more and has more gaps in it.
 _SHORT_REPLY_SECONDS = 1.2
-_SHORT_PAUSE_SECONDS = 0.12
+_SHORT_PAUSE_SECONDS = 0.09
 _LONG_PAUSE_SECONDS = 0.3
 _LONG_REPLY_SECONDS = 4.0
 _DICTATION_PAUSE_SECONDS = 1.2
 _WORDLESS_QUIET_SECONDS = 0.8
+# The detector misses a last hiss or click, and "yes" without it is "yeah". So a short pause
+# must also be this far under the loudest of the speech.
+_FADED_POWER = 10 ** (-30 / 10)
+_FADED_FRAMES = 2
 
 
 class Listening:
@@ -79,9 +83,9 @@ class Listening:
     def _follow(self, utterance: "_Utterance") -> Heard | None:
         if utterance.speech_seconds > self._longest_seconds:
             return replace(utterance.heard, sound=True, overran=True)
-        if utterance.quiet_seconds < self._pause_seconds(utterance):
-            return None
         if not utterance.recognized:
+            if utterance.quiet_seconds < self._pause_seconds(utterance):
+                return None
             self._recognize(utterance)
         if utterance.quiet_seconds < utterance.quiet_needed_seconds:
             return None
@@ -91,14 +95,13 @@ class Listening:
         return None
 
     def _pause_seconds(self, utterance: "_Utterance") -> float:
-        if utterance.speech_seconds <= _SHORT_REPLY_SECONDS:
+        if utterance.speech_seconds <= _SHORT_REPLY_SECONDS and utterance.has_faded():
             return _SHORT_PAUSE_SECONDS
         if utterance.speech_seconds <= _LONG_REPLY_SECONDS:
             return _LONG_PAUSE_SECONDS
         return _DICTATION_PAUSE_SECONDS
 
     def _recognize(self, utterance: "_Utterance") -> None:
-        hypotheses: tuple[Hypothesis, ...]
         hypotheses = self._recognizer.recognize(utterance.audio(), self._expected)
         utterance.heard, utterance.recognized = Heard(hypotheses, sound=True), True
         utterance.quiet_needed_seconds = (
@@ -112,8 +115,11 @@ class _Utterance:
     """The sound since speech began, and what it was last taken for."""
 
     def __init__(self, pre_roll: list[Samples]) -> None:
-        self._frames = pre_roll
-        self._start = self._end = len(pre_roll)
+        # Always as long, so that a recognizer can tell from a sound's length how much was said.
+        missing = _PRE_ROLL_FRAMES - len(pre_roll)
+        self._frames = [np.zeros(FRAME_SAMPLES, np.float32)] * missing + pre_roll
+        self._start = self._end = _PRE_ROLL_FRAMES
+        self._loudest = 0.0
         self.heard = Heard()
         self.recognized = False
         self.quiet_needed_seconds = 0.0
@@ -130,6 +136,11 @@ class _Utterance:
         self._frames.append(frame.samples)
         if frame.speech:
             self._end, self.recognized = len(self._frames), False
+            self._loudest = max(self._loudest, float(frame.samples.var()))
+
+    def has_faded(self) -> bool:
+        last = self._frames[-_FADED_FRAMES:]
+        return all(samples.var() <= self._loudest * _FADED_POWER for samples in last)
 
     def audio(self) -> Audio:
         return Audio(np.concatenate(self._frames[: self._end + _POST_ROLL_FRAMES]), RATE)

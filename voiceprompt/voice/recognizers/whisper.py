@@ -1,14 +1,53 @@
-"""Whisper as a recognizer of replies."""
+"""Whisper as a recognizer of replies.
 
-import re
+A free decode, which knows nothing of the question, comes first. Where it is unsure, a second
+one is hinted with the likely replies. A hint finds its words in almost any sound, so it is
+leant on only for replies that approve nothing.
+"""
+
+import math
+from collections import defaultdict
+from functools import cached_property
 from pathlib import Path
+from statistics import geometric_mean
 
-import numpy as np
+from rapidfuzz import fuzz
 
 from voiceprompt.dialogue.expected import Expected
 from voiceprompt.dialogue.question import Hypothesis
-from voiceprompt.voice.audio import RATE, Audio
-from voiceprompt.voice.recognizers.whisper_model import WhisperModel
+from voiceprompt.voice.audio import RATE, Audio, Samples, normalized
+from voiceprompt.voice.recognizers.whisper_model import Decoding, WhisperModel
+from voiceprompt.voice.recognizers.whisper_text import (
+    first_words,
+    is_one_token,
+    letters,
+    piece_shares,
+    without_loop,
+    words_of,
+)
+
+# Lengths of sound, with its margins, and the tokens that show whether it is a single word.
+_GLANCES = ((1.05, 3), (1.5, 5))
+_ONE_WORD_SECONDS = 2.5
+_SHORT_WINDOW_SECONDS = 2
+_LONG_WINDOW_SECONDS = 6
+_TOKENS_PER_SECOND = 6
+
+_SURE = 0.9  # a free decode that needs no second opinion
+_CERTAIN = 0.999
+_WEAK = 0.5
+_NO_SPEECH = 0.6
+_FAINT = 0.02
+_MOST_RIVALS = 6
+_MOST_REPLY_WORDS = 7
+
+# For a favoured word: the hinted decode's weight, and the odds against an unexpected word.
+_HINT_WEIGHT = 0.8
+_FAVOUR = 25
+# Several pieces that make a sensible reply are seldom an accident.
+_PHRASE_ODDS = 4
+_FREE_TEXT_ODDS = 2
+_LEAST_LIKENESS = 60
 
 
 class WhisperRecognizer:
@@ -16,21 +55,154 @@ class WhisperRecognizer:
         self._model = WhisperModel(folder)
 
     def recognize(self, audio: Audio, expected: Expected) -> tuple[Hypothesis, ...]:
-        model, samples = self._model, audio.at(RATE).samples
-        samples = samples * np.float32(0.5 / max(float(np.abs(samples).max()), 1e-4))
-        encoded = model.encode(samples, window_seconds=max(8, audio.seconds + 3))
-        decoding = model.decode(encoded, most_tokens=int(5 + 6 * audio.seconds))
-        text = model.text([step.token for step in decoding.steps]).strip()
-        shares = []
-        for step in decoding.steps:
-            if word := _letters(model.text([step.token])):
-                share = sum(p for t, p in step.odds.items() if _letters(model.text([t])) == word)
-                boost = 5 if word in expected.words else 2
-                shares.append(boost * share / (boost * share + 1 - share))
-        if not shares or decoding.no_speech > 0.7:
-            return ()
-        return (Hypothesis(text, min(0.999, float(np.prod(shares) ** (1 / len(shares))))),)
+        found = _Recognition(self._model, audio.at(RATE), expected).shares()
+        ranked = sorted(found.items(), key=lambda pair: -pair[1])[:_MOST_RIVALS]
+        return tuple(Hypothesis(text, min(share, _CERTAIN)) for text, share in ranked)
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.lower())
+class _Recognition:
+    """One utterance, decoded no more often than it needs."""
+
+    def __init__(self, model: WhisperModel, audio: Audio, expected: Expected) -> None:
+        self._model, self._expected = model, expected
+        self._samples, self._seconds = normalized(audio.samples), audio.seconds
+        self._hint = " ".join(f"{reply[:1].upper()}{reply[1:]}." for reply in expected.replies)
+        self._likely = set(map(letters, expected.replies))
+        self._favoured = set(map(letters, expected.favoured))
+
+    def shares(self) -> dict[str, float]:
+        """Rival transcripts and their probabilities."""
+        glance = self._glance()
+        if glance and is_one_token(glance) and (shares := self._one_word(glance, self._short)):
+            return shares
+        free = self._transcript()
+        if not letters(free.text):
+            return {}
+        brief = self._seconds <= _ONE_WORD_SECONDS
+        if brief and is_one_token(free) and (shares := self._one_word(free, self._long)):
+            return shares
+        return (glance and self._favoured_word(glance, free)) or self._phrase(free)
+
+    @cached_property
+    def _short(self) -> Samples:
+        return self._model.encode(self._samples, window_seconds=_SHORT_WINDOW_SECONDS)
+
+    @cached_property
+    def _long(self) -> Samples:
+        window = max(_LONG_WINDOW_SECONDS, self._seconds + 2)
+        return self._model.followed_by_silence(
+            self._model.encode(self._samples, window_seconds=window)
+        )
+
+    def _glance(self) -> Decoding | None:
+        """A short window gets the first word as right as a long one does, and no more."""
+        tokens = next((count for most, count in _GLANCES if self._seconds <= most), None)
+        return self._model.decode(self._short, most_tokens=tokens) if tokens else None
+
+    def _transcript(self, hint: str = "") -> Decoding:
+        most_tokens = 3 + round(_TOKENS_PER_SECOND * self._seconds)
+        return without_loop(self._model.decode(self._long, hint=hint, most_tokens=most_tokens))
+
+    def _one_word(self, free: Decoding, encoded: Samples) -> dict[str, float]:
+        """The first token's rivals, as whole replies. Nothing if a longer name may be meant."""
+        shares = first_words(free)
+        if max(shares.values(), default=0) < _SURE and self._hint:
+            hinted = self._hinted_words(encoded, shares)
+            best = max(hinted, key=hinted.__getitem__, default="")
+            if self._reply_begun_by(best) and shares.get(best, 0) < _WEAK:
+                return {}
+            shares = self._pooled(shares, hinted)
+        mark = "?" if "?" in free.text else ""
+        return {
+            word if word in self._favoured else word + mark: share
+            for word, share in shares.items()
+            if share >= _FAINT
+        }
+
+    def _hinted_words(self, encoded: Samples, free: dict[str, float]) -> dict[str, float]:
+        """A word that is one token in the free decode may be several here: "St" of "Staging"."""
+        hinted = self._model.decode(encoded, hint=self._hint, most_tokens=1)
+        shares: dict[str, float] = defaultdict(float)
+        for piece, share in first_words(hinted).items():
+            reply = self._reply_begun_by(piece)
+            shares[reply if free.get(reply, 0) > free.get(piece, 0) + _FAINT else piece] += share
+        return shares
+
+    def _reply_begun_by(self, piece: str) -> str:
+        begun = [reply for reply in self._likely if reply.startswith(piece)]
+        return begun[0] if len(begun) == 1 and 1 < len(piece) < len(begun[0]) else ""
+
+    def _favoured_word(self, glance: Decoding, free: Decoding) -> dict[str, float]:
+        """Whisper makes a phrase of a word that it can't make out: "and then" for "one"."""
+        if not self._favoured or min(piece_shares(free), default=1) >= _WEAK:
+            return {}
+        shares = self._one_word(glance, self._short)
+        opening = words_of(free.text)[0]
+        return {
+            word: share
+            for word, share in shares.items()
+            if word in self._favoured and word != opening and share >= _WEAK
+        }
+
+    def _pooled(self, free: dict[str, float], hinted: dict[str, float]) -> dict[str, float]:
+        plain = {word: (free.get(word, 0) + hinted.get(word, 0)) / 2 for word in free | hinted}
+        leaning = {
+            word: (free.get(word, 0) + 1e-4) ** (1 - _HINT_WEIGHT) * hinted[word] ** _HINT_WEIGHT
+            for word in self._favoured & hinted.keys()
+        }
+        others = {word: share for word, share in plain.items() if word not in self._favoured}
+        # A favoured word gains on the unexpected ones, and never on another likely reply.
+        likely = sum(leaning.values()) + sum(others.get(reply, 0) for reply in self._likely)
+        total = likely + max(0, 1 - likely) / _FAVOUR
+        favoured = {word: share / total for word, share in leaning.items()}
+        room = min(1, (1 - sum(favoured.values())) / (sum(others.values()) or 1))
+        return favoured | {word: share * room for word, share in others.items()}
+
+    def _phrase(self, free: Decoding) -> dict[str, float]:
+        text, share = free.text.strip(), self._confidence(free)
+        if not free.ended:  # its end is unknown, and may undo its beginning
+            return {text: _FAINT}
+        if free.no_speech > _NO_SPEECH and share < _WEAK:
+            return {}
+        if (
+            (share >= _SURE and self._is_sensible(text))
+            or not self._hint
+            or len(words_of(text)) > _MOST_REPLY_WORDS
+        ):
+            return {text: share}
+        hinted = self._transcript(self._hint)
+        return self._reconciled(text, share, hinted) if hinted.ended else {text: share}
+
+    def _reconciled(self, text: str, share: float, hinted: Decoding) -> dict[str, float]:
+        rival, its_share = hinted.text.strip(), self._confidence(hinted)
+        favoured = letters(rival) in self._favoured
+        if letters(rival) == letters(text):
+            return {text: max(share, its_share) if favoured else (share + its_share) / 2}
+        if fuzz.ratio(letters(rival), letters(text)) < _LEAST_LIKENESS:
+            return {text: share}
+        # The hint may mend a name, but not drop a word such as "not".
+        mended = favoured and not set(words_of(rival)) < set(words_of(text))
+        weight = _HINT_WEIGHT if mended and not self._is_sensible(text) else _WEAK
+        if not mended and not self._is_sensible(rival):
+            return {text: share}
+        return {text: share * (1 - weight * its_share), rival: its_share * weight}
+
+    def _confidence(self, decoding: Decoding) -> float:
+        if not (shares := piece_shares(decoding)):
+            return 0.0
+        if len(words_of(decoding.text)) > _MOST_REPLY_WORDS or not self._is_sensible(decoding.text):
+            return _raised(geometric_mean(max(share, 1e-6) for share in shares), _FREE_TEXT_ODDS)
+        odds = _PHRASE_ODDS if len(shares) > 1 else 1
+        return math.prod(_raised(share, odds) for share in shares)
+
+    def _is_sensible(self, text: str) -> bool:
+        """Whether every word is one that a reply to this question could use."""
+        return self._vocabulary.issuperset(words_of(text))
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        return set(map(letters, self._expected.words))
+
+
+def _raised(share: float, odds: float) -> float:
+    return odds * share / (odds * share + 1 - share)
