@@ -88,6 +88,11 @@ def test_a_changed_threshold_fails_readably(tmp_path):
     assert 'heard "yes", 0.9 sure understood check true expected outcome = "answer" <--' in shown
 
 
+def test_words_that_mean_nothing_still_show_how_sure_the_recognizer_was(tmp_path):
+    body = 'turns = [{ say = "walrus", confidence = 0.6 }]\nexpect.answers.go = true'
+    assert '"walrus", 0.6 sure' in describe(run_scenario(write_scenario(tmp_path, body)))
+
+
 def test_waiting_takes_virtual_time_only(tmp_path):
     """An hour of real waiting would run into the test's time limit."""
     body = """

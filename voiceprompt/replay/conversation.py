@@ -22,6 +22,7 @@ class Exchange:
     field_id: str | None  # the field that the voice was asking
     act: str = ""
     meant: Interpretation | None = None
+    confidence: float = 0.0  # of the meaning, or of the words where they mean nothing
     refusal: str | None = None
     audio: "Audio | None" = None
     expected: str = ""

@@ -103,6 +103,8 @@ class _Player:
             return
         actions = self._dialogue.handle(on.Reply(asked.id, heard))
         exchange.meant = next(a.interpretation for a in actions if isinstance(a, do.Replied))
+        if heard.hypotheses:
+            exchange.confidence = exchange.meant.confidence or heard.hypotheses[0].confidence
         if turn.say and heard.sound:  # a clip's turn has the wait in it already
             self._log.seconds += quiet_needed_seconds(asked.question, exchange.meant)
         self._perform(actions)

@@ -75,7 +75,7 @@ def _first_difference(clean: Conversation, varied: Conversation) -> tuple[str | 
         if was is None or now is None or (was.outcome, was.answer) == (now.outcome, now.answer):
             continue
         how = f"{_reading(now.outcome, now.answer)} in place of {_reading(was.outcome, was.answer)}"
-        heard = f" (heard {shown(now.heard)}, {now.confidence:.2f})" if now.heard else ""
+        heard = f" (heard {shown(now.heard)}, {after.confidence:.2f})" if now.heard else ""
         place = after.title if after.number else f"at {after.at_seconds:.1f} s"
         difference, both = f"{place}: {how}{heard}", {was.outcome, now.outcome}
         if now.outcome is Outcome.ANSWER and now.answer != was.answer:

@@ -35,7 +35,7 @@ def heading_of(exchange: Exchange) -> str:
 
 def start_rows(result: Result, log: Conversation) -> Iterator[Row]:
     yield "policy", result.policy_name or "the scenario's own settings"
-    if any(each.meant and 0 < each.meant.confidence < 1 for each in log.exchanges):
+    if any(0 < each.confidence < 1 for each in log.exchanges):
         yield "needs", ", ".join(f"{key} {value:g}" for key, value in result.thresholds.items())
     for name, route in log.routes.items():
         yield "route", f"{name}: {route.channel}, by {route.rule}"
@@ -47,9 +47,8 @@ def exchange_rows(exchange: Exchange) -> Iterator[Row]:
     yield "person", exchange.act
     if meant := exchange.meant:
         if meant.heard:
-            sure = f", {_share(meant.confidence)} sure" if meant.confidence else ""
             rival = f" (or {shown(meant.runner_up)})" if meant.runner_up else ""
-            yield "heard", f"{shown(meant.heard)}{sure}{rival}"
+            yield "heard", f"{shown(meant.heard)}, {_share(exchange.confidence)} sure{rival}"
         value = f" {shown(value_of(meant.answer))}" if meant.answer else ""
         yield "understood", f"{meant.outcome}{value}{', risky' if meant.risky else ''}"
     if exchange.refusal:
