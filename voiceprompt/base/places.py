@@ -3,8 +3,6 @@
 import os
 from pathlib import Path
 
-import platformdirs
-
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -19,6 +17,8 @@ def home() -> Path:
 
 def model_cache() -> Path:
     """Downloaded models, shared by all homes."""
+    import platformdirs  # here, since a hook's start is on the clock
+
     moved = os.environ.get("VOICEPROMPT_CACHE")
     return Path(moved).expanduser() if moved else platformdirs.user_cache_path("voiceprompt")
 

@@ -4,7 +4,6 @@ import codecs
 import json
 import re
 import sys
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +80,8 @@ def parse_json(text: str, name: str) -> Any:
 
 
 def parse_toml(text: str, name: str) -> dict[str, Any]:
+    import tomllib  # here, since a hook's start is on the clock
+
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if _DEEP_KEY.search(text):
         raise BadInput(f"{name} has a key that is nested too deeply. Check its dots.")
