@@ -20,6 +20,7 @@ from voiceprompt.dialogue.machine import Dialogue
 from voiceprompt.dialogue.question import Heard, Outcome, Turn
 from voiceprompt.dialogue.weighing import understand
 from voiceprompt.prompt.answers import Answer
+from voiceprompt.voice.audio import RATE
 from voiceprompt.voice.live import LiveVoice
 
 Json = dict[str, Any]
@@ -61,7 +62,7 @@ class Recordings:
 
 @contextlib.asynccontextmanager
 async def staged(settings: Settings) -> AsyncIterator[tuple[Room, LiveVoice]]:
-    with Room() as room, mock.patch.dict(os.environ, room.env):
+    with Room(RATE, 1) as room, mock.patch.dict(os.environ, room.env):
         room.hum()
         async with LiveVoice(settings) as voice:
             if problem := await voice.problem():

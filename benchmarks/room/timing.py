@@ -24,7 +24,7 @@ from benchmarks.room.stage import (
 from tests.support.air import BLOCK
 from tests.support.turns import trimmed
 from voiceprompt.base.settings import Settings
-from voiceprompt.voice.audio import RATE, Audio, Samples, read_clip
+from voiceprompt.voice.audio import Audio, Samples, read_clip
 from voiceprompt.voice.synthesis import Synthesizer
 from voiceprompt.voice.synthesis.sentences import sentences
 
@@ -58,7 +58,7 @@ async def barge_in(
             microphone.clear()
             await asyncio.to_thread(room.say, clip)
             found = verdict(turn, await asking, word)
-            onset = _arrival(clip, microphone[: 3 * RATE // BLOCK])
+            onset = _arrival(clip, microphone[:])
             stop_ms = 1000 * (_stop(room.sound_times, onset) - onset)
             if stop_ms < _NEVER_MS:
                 stops[loop].append(stop_ms)
@@ -83,12 +83,14 @@ async def barge_in(
 
 
 def _arrival(clip: Audio, blocks: list[tuple[float, Samples]]) -> float:
-    """When the microphone's recording got the clip's first sample."""
+    """When the microphone got the clip's first 10 ms that is within 20 dB of its loudest."""
     recording = np.concatenate([block for _, block in blocks])
     size = len(recording) + len(clip.samples)
     cross = np.fft.rfft(recording, size) * np.fft.rfft(clip.samples, size).conj()
     likeness = np.fft.irfft(cross / (np.abs(cross) + 1e-9), size)[: len(recording)]
-    return blocks[likeness.argmax() // BLOCK][0]
+    level = np.convolve(np.square(clip.samples), np.ones(BLOCK), "same")
+    word = np.argmax(level > level.max() / 100)
+    return blocks[(likeness.argmax() + word) // BLOCK][0]
 
 
 def _stop(sound_times: list[float], onset: float) -> float:

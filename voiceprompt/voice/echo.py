@@ -21,6 +21,7 @@ _FIT_FRAMES = 4 * RATE // HOP
 _REFIT_FRAMES = 12
 _MEMORY_FRAMES = 1.5 * RATE / HOP  # a gap in playback shifts the delay, so recent sound counts most
 _MATCH = 0.25
+_SURE_MATCH = 0.4
 _PRIOR = 500.0
 _SAME_WORDS = 0.5
 _SYLLABLE_FRAMES = 24
@@ -52,6 +53,7 @@ class Echo:
         self._gain = np.zeros(_BINS.stop - _BINS.start, np.float32)
         self._noise = self._gain + _SILENT
         self._fitted = 0
+        self._best_match = 0.0
 
     def feed(self, heard: Samples, played: Samples) -> None:
         self._heard.feed(heard)
@@ -76,10 +78,12 @@ class Echo:
         recency = np.exp(np.arange(start - stop, 0) / _MEMORY_FRAMES)
         if self._may_be_arriving(stop):
             scores = self._matches(start, recency, _PRIOR)
+            self._best_match = max(self._best_match, scores.max())
             if scores.max() > _MATCH:
                 self.delay = int(scores.argmax()) * HOP
                 self._gain = _gain(heard - self._noise, self._delayed(start, stop))
-            elif scores.max() < _MATCH / 2:  # it was someone's talk, alike by chance
+            elif scores.max() < _MATCH / 2 and self._best_match < _SURE_MATCH:
+                # It was someone's talk, alike by chance. A sure echo is only drowned out.
                 self.delay, self._gain = None, np.zeros_like(self._gain)
         start = min(start, len(self.foreign))  # a busy machine can be further behind
         self.foreign[start:] = self._judge(start)
@@ -187,10 +191,11 @@ class _Spectrogram:
 
     def feed(self, samples: Samples) -> None:
         self._rest = np.concatenate([self._rest, samples])
-        while len(self._rest) >= 2 * HOP:
-            spectrum = np.fft.rfft(self._rest[: 2 * HOP] * _WINDOW)[_BINS]
-            self.frames.append(np.square(np.abs(spectrum)).astype(np.float32))
-            self._rest = self._rest[HOP:]
+        if len(self._rest) >= 2 * HOP:
+            windows = np.lib.stride_tricks.sliding_window_view(self._rest, 2 * HOP)[::HOP]
+            spectra = np.fft.rfft(windows * _WINDOW)[:, _BINS]
+            self.frames.extend(np.square(np.abs(spectra)).astype(np.float32))
+            self._rest = self._rest[len(windows) * HOP :]
 
 
 def _rows(frames: list[_Frames], start: int, stop: int) -> _Frames:

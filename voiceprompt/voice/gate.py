@@ -23,7 +23,7 @@ _SETTLING = _samples(0.7)
 _SHORTEST_BURST_FRAMES = 3
 _SAME_BREATH = _samples(0.5)  # speech after a shorter pause goes on with what came before
 _CROWDED_SHARE = 0.3
-_CROWDED_PAUSE = _samples(1.0)
+_LONG_PAUSE = _samples(1.0)
 _PRE_ROLL = _samples(0.25)
 _LOOK_AHEAD = _samples(0.15)
 _FOLLOW_ECHO = LONGEST_DELAY + RATE
@@ -57,7 +57,7 @@ class Gate:
         self._since = 0
         self._question_end: int | None = None
         self._sound_end = 0
-        self._taken = self._followed = 0
+        self._taken = self._followed = self._watched = 0
 
     def feed(self, heard: Samples, played: Samples) -> None:
         self.heard.add(heard)
@@ -75,11 +75,12 @@ class Gate:
         return self.echo.delay or 0
 
     def interrupt(self) -> bool:
-        """Opens if someone has just begun to speak over us, out of a quiet room."""
-        if not (self._cancel_echo and self._interruption()):
+        """Opens if someone has begun to speak over us, out of a quiet room, since the last call."""
+        since, self._watched = max(0, self._watched - _LOOK_AHEAD), len(self.heard)
+        if not (self._cancel_echo and self._interruption(since)):
             return False
         self.echo.refit()
-        if talk := self._interruption():
+        if talk := self._interruption(since):
             self._open(Opening(talk.start - _PRE_ROLL, talk.start))
         return talk is not None
 
@@ -134,13 +135,12 @@ class Gate:
         if opening:
             self.opening, self._taken = opening, opening.start
 
-    def _interruption(self) -> _Talk | None:
-        if self.opening or not any(self.echo.foreign[-6:]):
+    def _interruption(self, since: int) -> _Talk | None:
+        if self.opening or not any(self.echo.foreign[since // HOP :]):
             return None
         talks = self._talks()
-        if talks and not self._is_over(talks[-1].end + _LOOK_AHEAD) and self._is_whole(talks):
-            return talks[-1]
-        return None
+        fresh = [count for count, talk in enumerate(talks, 1) if talk.end > since]
+        return talks[fresh[0] - 1] if fresh and self._is_whole(talks[: fresh[0]]) else None
 
     def _decide(self, end: int) -> Opening | None:
         end = max(end, self._since)
@@ -151,7 +151,7 @@ class Gate:
         if during and during[-1].end > end - _SAME_BREATH and self._is_whole(during):
             return Opening(during[-1].start - _PRE_ROLL, during[-1].start)
         if during and self._is_crowded(during, end):
-            spoilt_until = max(during[-1].end + _CROWDED_PAUSE, end + _SAME_BREATH)
+            spoilt_until = max(during[-1].end + _LONG_PAUSE, end + _SAME_BREATH)
             return Opening(end, spoilt_until=spoilt_until)
         spoilt_until = during[-1].end + _SAME_BREATH if during else 0
         if any(self.echo.foreign[max(0, self._since - _SAME_BREATH) // HOP : self._since // HOP]):
@@ -173,6 +173,7 @@ class Gate:
             (self.echo.delay is None or self._canceller is not None)
             and start >= self._since + _SETTLING
             and not self._is_crowded(talks[:-1], start)
+            and all(talk.end + _LONG_PAUSE <= start for talk in talks[:-1])
         )
 
     def _is_crowded(self, talks: list[_Talk], until: int) -> bool:

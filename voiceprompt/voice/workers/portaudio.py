@@ -25,7 +25,7 @@ class _Card:
         self._streams: list[Any] = []
         self._unplayed: deque[tuple[int, int, bytes]] = deque()
         self._speaker_block_bytes = 0
-        self._unstarted: Any = None
+        self._speaker: Any = None
         self._tick = 0
         self._last_heard = 0.0
 
@@ -58,7 +58,7 @@ class _Card:
         self._tick = 0
         opened = self._open(self._library.RawOutputStream, self._fill, request)
         self._speaker_block_bytes = opened["block"] * opened["channels"] * _SAMPLE_BYTES
-        self._unstarted = self._streams[-1]
+        self._speaker = self._streams[-1]
         return opened
 
     def play(self, request: Header, sound: bytes) -> None:
@@ -67,16 +67,15 @@ class _Card:
             block = sound[start : start + size].ljust(size, b"\0")
             self._unplayed.append((request["clip"], index, block))
         # Started any sooner, the speaker would have a buffer of silence to play first.
-        if speaker := self._unstarted:
-            self._unstarted = None
-            speaker.start()
+        if self._speaker.stopped:
+            self._speaker.start()
 
     def hush(self, _: Header, __: bytes) -> None:
         self._unplayed.clear()
+        self._speaker.abort()  # drops what the device has buffered too
 
     def close(self, _: Header, __: bytes) -> Header:
         self._unplayed.clear()
-        self._unstarted = None
         while self._streams:
             stream = self._streams.pop()
             stream.abort()
