@@ -31,7 +31,7 @@ CLIPS = {
     "production": ("cori", "Production."),
     "nightly": ("cori", "Nightly."),
     "number-two": ("john", "Number two."),
-    "cancel": ("cori", "Cancel."),
+    "cancel": ("john", "Cancel."),
     "show-me": ("ljspeech", "Show me."),
     "say-that-again": ("john", "Say that again."),
     "keep-it": ("cori", "Keep it."),
@@ -40,6 +40,10 @@ CLIPS = {
     "main-no-wait-nightly": ("cori", "Main. | No wait, nightly."),
     "talk": ("ljspeech", "She said yes to the offer, and they are moving in the spring."),
     "dictation": ("john", "Retry the upload when the connection drops. | Keep the old file."),
+    "names/feature-auth-refactor": ("john", "Feature auth refactor."),
+    "names/v2.4": ("john", "Vee two point four."),
+    "names/kubectl": ("ljspeech", "Cube control."),
+    "names/postgresql": ("cori", "Postgres."),
 }
 
 # Each voice says each of these, into by-voice/.
@@ -55,7 +59,6 @@ def main() -> None:
         for text in BY_VOICE:
             words = text.lower().replace(",", "").rstrip(".").split()
             clips[f"by-voice/{'-'.join(words)}.{voice}"] = (voice, text)
-    (FOLDER / "by-voice").mkdir(parents=True, exist_ok=True)
     for name, (voice, text) in tqdm(clips.items()):
         save(name, speak(voice, text))
     save("silence", quiet(1))
@@ -63,7 +66,9 @@ def main() -> None:
 
 
 def save(name: str, samples: Samples) -> None:
-    write_clip(FOLDER / f"{name}.flac", Audio(samples, RATE))
+    path = FOLDER / f"{name}.flac"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_clip(path, Audio(samples, RATE))
 
 
 def quiet(seconds: float) -> Samples:
