@@ -46,7 +46,7 @@ def test_yes_allows_once_and_no_denies_with_its_reason():
         assert hook(NPM_TEST, "yes", agent=agent) == ALLOW
     assert hook(NPM_TEST, "no")["decision"] == {"behavior": "deny", "message": "The user said no."}
     denial = hook(NPM_TEST, "no, use staging", agent="codex")["decision"]
-    assert denial == {"behavior": "deny", "message": "The user said no: use staging"}
+    assert denial["behavior"] == "deny" and denial["message"].endswith(": use staging")
 
     before_use = NPM_TEST | {"hook_event_name": "PreToolUse"}
     assert hook(before_use, "yes")["permissionDecision"] == "allow"

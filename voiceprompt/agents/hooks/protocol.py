@@ -81,7 +81,8 @@ def decision(
     if answers[FIELD_ID]["value"] is True:
         return _verdict(call, "allow", None)
     why = reason() if response["channels"][FIELD_ID] == "voice" else None
-    return _verdict(call, "deny", f"The user said no: {why}" if why else "The user said no.")
+    said = f"The user said no, and added (a word may be misheard): {why}"
+    return _verdict(call, "deny", said if why else "The user said no.")
 
 
 def _confirm(title: str, label: str, question: Question, exact: str | None = None) -> Json:
