@@ -21,7 +21,7 @@ def quiet(seconds, rate=16_000):
 
 
 async def first_reply(recognizer, *, during=b"", after=b"", piece=640, **form):
-    """What one turn makes of the sound during its question, and after it."""
+    """The value that the first turn takes or reads back, or else its outcome."""
     events = []
 
     def feed(sound):
@@ -33,11 +33,11 @@ async def first_reply(recognizer, *, during=b"", after=b"", piece=640, **form):
         asyncio.get_running_loop().call_soon(feed, after)
 
     voice = voiceprompt.AudioVoice(speak, recognizer, **{"sample_rate": 16_000} | form)
-    response = await voiceprompt.ask_async(
+    await voiceprompt.ask_async(
         prompt("confirm"), policy=ONE_TURN, voice=voice, screen=None, on_event=events.append
     )
-    (replied,) = [event for event in events if isinstance(event, actions.Replied)]
-    return response.answers["go"].value if response.answers else replied.interpretation.outcome
+    meant = next(event.interpretation for event in events if isinstance(event, actions.Replied))
+    return meant.answer.value if meant.answer else meant.outcome
 
 
 @pytest.mark.parametrize(("rate", "channels"), [(8_000, 1), (48_000, 2)])
