@@ -25,7 +25,7 @@ def measure(part: str, folder: Path, args: argparse.Namespace) -> stress.Json:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.hub", description=__doc__)
     parser.add_argument("--only", action="append", choices=PARTS, help="(repeatable)")
-    parser.add_argument("--runs", type=int, default=15, help="hooks to time")
+    parser.add_argument("--runs", type=int, default=9, help="hooks to time")
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
