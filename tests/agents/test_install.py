@@ -192,6 +192,12 @@ def test_a_file_that_is_not_understood_stops_every_change(user, capsys, text, na
     assert everything_in(user) == before
 
 
+def test_a_file_in_utf_16_is_saved_as_agents_can_read_it(user):
+    path = save(user, ".copilot/mcp-config.json", '{"name": "Zoë"}'.encode("utf-16"))
+    assert install("copilot") == 0
+    assert json.loads(path.read_text("utf-8"))["name"] == "Zoë"
+
+
 def test_a_linked_file_stays_a_link_and_keeps_its_mode(user):
     real = save(user, "dotfiles/claude.json", "{}")
     real.chmod(0o640)

@@ -29,7 +29,7 @@ from voiceprompt.base.places import model_cache
 from voiceprompt.hub import files
 from voiceprompt.voice import recognizers
 
-both_protocols = pytest.mark.parametrize("mode", ["auto", "legacy"])
+PROTOCOLS = {"auto": "2026-07-28", "legacy": "2025-11-25"}
 
 
 def over_stdio(*options, mode="auto", command=SILENT_SERVE, env=None):
@@ -59,9 +59,10 @@ async def asked(client, tab, **options):
 
 
 @pytest.mark.anyio
-@both_protocols
+@pytest.mark.parametrize("mode", PROTOCOLS)
 async def test_a_session_answers_cancels_withdraws_and_goes_on(mode):
     async with over_stdio(mode=mode) as client:
+        assert client.protocol_version == PROTOCOLS[mode]
         tools = (await client.list_tools()).tools
         assert [tool.name for tool in tools] == [ASK, WAIT]
         assert all(
@@ -189,8 +190,9 @@ def test_a_wrong_option_is_refused_at_the_start(options, named):
 async def test_http_serves_both_protocols_and_names_the_project():
     with http_server() as (url, token):
         tab = page()
-        for mode in ("auto", "legacy"):
+        for mode, version in PROTOCOLS.items():
             async with over_http(f"{url}?project=shop", token, mode) as client:
+                assert client.protocol_version == version
                 call, form = await asked(client, tab)
                 assert form["project"] == "shop"
                 tab.submit(form["id"], YES)

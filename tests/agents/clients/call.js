@@ -15,14 +15,17 @@ await client.connect(
       })
     : new StdioClientTransport(server),
 );
-const call = (name, given, options) => client.callTool({ name, arguments: given }, undefined, options);
 print((await client.listTools()).tools);
 
 const progress = [];
-let result = await call("PromptForUserInput", request, { onprogress: (p) => progress.push(p) });
+const call = (name, given) =>
+  client.callTool({ name, arguments: given }, undefined, { onprogress: (p) => progress.push(p) });
+let result = await call("PromptForUserInput", request);
+const wait = () => call("WaitForUserInput", { promptId: result.structuredContent.promptId });
+
+// The SDK drops a notice that it reads together with the result, as it may on a busy machine.
+for (let tries = 0; tries < 20 && !progress.length; tries++) await wait();
 print({ result, progress });
-while (result.structuredContent.pending) {
-  result = await call("WaitForUserInput", { promptId: result.structuredContent.promptId });
-}
+while (result.structuredContent.pending) result = await wait();
 print(result);
 await client.close();
