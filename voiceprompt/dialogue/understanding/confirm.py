@@ -62,10 +62,10 @@ class ConfirmSlots(Slots):
         return [
             Filling(mention.end, "label", mention.cost + _LABEL_COST)
             for mention in mentions
-            if mention.index == index
+            if mention.label == index
             # Words that fit both labels are the one that they fit whole, or neither.
             and not any(
-                rival.index != index and rival.end == mention.end and rival.whole >= mention.whole
+                rival.label != index and rival.end == mention.end and rival.whole >= mention.whole
                 for rival in mentions
             )
         ]
@@ -147,7 +147,12 @@ def stance_on(clauses: Sequence[Clause], slots: ConfirmSlots) -> Stance | None:
     if found is None and _is_polite_no(clauses, reply):
         return Stance(Side.NO, 1.0)
     yeses = [clause for clause in clauses if clause.meaning in stance.YES]
-    if not found or found.side is Side.NO or any(c.slots.get("action") != "verb" for c in yeses):
+    if not found or found.side is Side.NO:
+        return found
+    # To "Abort the release?", "good to go" may well mean the opposite.
+    if slots.action.stops and all(c.end - c.start > 1 and "action" not in c.slots for c in yeses):
+        return Stance(Side.YES, min(found.firmness, DOUBTFUL))
+    if any(clause.slots.get("action") != "verb" for clause in yeses):
         return found
     # To "Cancel the deploy?", "cancel it" may be a yes or our own command.
     plain = parse(stance.MEANINGS, Slots(reply))

@@ -120,7 +120,7 @@ class ItemSlots(Slots):
         fillings = []
         for best, *others in _rivals_by_end(mentions):
             near = [best, *(other for other in others if other.cost - best.cost < _RIVAL_MARGIN)]
-            ids = tuple(dict.fromkeys(self._choices[rival.value.index].id for rival in near))
+            ids = tuple(dict.fromkeys(self._choices[rival.value.label].id for rival in near))
             fillings.append(best._replace(value=Item(ids, self._firmness(best.value), True)))
         return fillings
 
@@ -137,18 +137,30 @@ class ItemSlots(Slots):
     def _firmness(self, mention: Mention) -> float:
         if mention.cost >= GUESS or not mention.faithful:
             return GUESSED
-        if mention.whole:
-            return FIRM
-        # "Keep the index" is not surely "Rebuild the index".
-        verbs, parts = self.reply.language.classes["verb"], self._names.labels[mention.index].parts
-        other_verb = not verbs.isdisjoint(set(self.reply.said).difference(parts))
-        return GUESSED if parts[0] in verbs and not mention.opens and other_verb else PARTIAL
+        if self._must_stand_alone(mention) and not self._stands_alone(mention):
+            return GUESSED
+        return FIRM if mention.whole else PARTIAL
+
+    def _must_stand_alone(self, mention: Mention) -> bool:
+        """ "Keep the index" is not surely "Rebuild the index", nor "go on" the option "On"."""
+        classes = self.reply.language.classes
+        if self._names.labels[mention.label].parts[0] in classes["verb"] and not mention.opens:
+            return True
+        said = self.reply.said[mention.start : mention.end]
+        return all(word in classes["minor"] or word in classes["optional"] for word in said)
+
+    def _stands_alone(self, mention: Mention) -> bool:
+        """Whether the reply has no more besides than "the … one, please"."""
+        language, said = self.reply.language, self.reply.said
+        empty = language.classes["optional"] | language.classes["polite"]
+        rest = (*said[: mention.start], *said[mention.end :])
+        return all(word in empty or language.file.numbers.get(word) == 1 for word in rest)
 
     def _cost_of(self, mention: Mention) -> float:
         if mention.whole:
             return mention.cost + _WHOLE_COST
         # Among "2 replicas" and "4 replicas", "two" is more likely the label than the place.
-        counts = self._names.labels[mention.index].parts[0].isdecimal() and not self._is_order
+        counts = self._names.labels[mention.label].parts[0].isdecimal() and not self._is_order
         return mention.cost + (_PLACE_COST / 2 if counts and self._all_count() else _PART_COST)
 
     def _all_count(self) -> bool:
@@ -194,6 +206,8 @@ class ItemSlots(Slots):
             # "For" alone is four, but "I'd like to" is not two.
             alone = clause.start == 0 and clause.end == len(self.reply.words)
             item = item._replace(firmness=PARTIAL if alone else GUESSED)
+        if "number" in clause.slots and clause.end - clause.start == 1 and self._all_count():
+            item = item._replace(firmness=GUESSED)  # among 2, 4 and 8, "three" may be no place
         return Filling(
             clause.end, item, clause.cost + (_PLACE_COST if item.ids else _NO_SUCH_PLACE_COST)
         )

@@ -19,8 +19,9 @@ _OUT_OF_ORDER_COST = 0.3
 
 
 class Mention(NamedTuple):
+    start: int
     end: int
-    index: int  # of the label
+    label: int  # its index
     cost: float
     whole: bool  # no more than an article or a mark is missing
     opens: bool  # it has the first word
@@ -114,8 +115,10 @@ class Names:
                         if cost < reached[end][index].get(said, cost + 1):
                             reached[end][index][said] = cost
                             if label.is_named_by(said):
-                                found.append(Mention(end, index, cost, *label.coverage(said)))
-            if ways and reply.is_a("optional", at):
+                                found.append(
+                                    Mention(start, end, index, cost, *label.coverage(said))
+                                )
+            if ways and (reply.is_a("optional", at) or reply.is_a("pronoun", at)):
                 for index, sets in ways.items():
                     for said, cost in sets.items():
                         reached[at + 1][index].setdefault(said, cost + pause + _ADDED_WORD_COST)

@@ -50,7 +50,7 @@ class Slots:
         return True
 
     def _topic(self, start: int) -> list[Filling]:
-        reply, fillings = self.reply, []
+        reply, fillings = self.reply, list[Filling]()
         for end, word in enumerate(reply.words[start : start + _MOST_TOPIC_WORDS], start + 1):
             if reply.language.stem_of(word.text) not in reply.topic or (fillings and word.pause):
                 break
