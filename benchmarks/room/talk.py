@@ -38,7 +38,11 @@ async def nearby_talk(
         while player.poll() is None:
             began = time.monotonic()
             response = await ask_async(
-                {"fields": [CONFIRM]}, policy="default", voice=voice, screen=None, on_event=note
+                {"fields": [CONFIRM]},
+                policy=settings.policy,
+                voice=voice,
+                screen=None,
+                on_event=note,
             )
             seconds.append(time.monotonic() - began)
             if response.answers:

@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 import soundfile
 
@@ -21,6 +22,9 @@ from tests.support import air
 from tests.support.air import BLOCK, RAW, blocks_of
 from voiceprompt.voice.audio import RATE, Audio
 from voiceprompt.voice.cues import LISTENING_HERTZ
+
+_PACKAGES = "needs pulseaudio, pulseaudio-utils and libasound2-plugins"
+needs_sound_server = pytest.mark.skipif(not shutil.which("pulseaudio"), reason=_PACKAGES)
 
 _CUE_TONE = np.exp(2j * np.pi * LISTENING_HERTZ * np.arange(BLOCK) / RATE)
 
@@ -32,6 +36,13 @@ def wait_for(condition, what, timeout=60):
             raise TimeoutError(f"gave up waiting for {what}")
         time.sleep(0.01)
     return found
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 class Room:
@@ -206,7 +217,7 @@ class Room:
 def room(monkeypatch):
     """This process and its children use the room; `room.env` is for a bare environment."""
     if not shutil.which("pulseaudio"):
-        pytest.skip("needs pulseaudio, pulseaudio-utils and libasound2-plugins")
+        pytest.skip(_PACKAGES)
     with Room() as opened:
         for name, value in opened.env.items():
             monkeypatch.setenv(name, value)

@@ -26,9 +26,8 @@ _BEFORE_CUE_SECONDS = 0.04
 _WORDLESS_LEAD_SAMPLES = RATE // 3  # with no question, time to notice speech that is under way
 _MOST_ECHOES = 3
 _LOST_WORD = RATE // 4  # the canceller can take a word out together with the echo
-# With an echo this loud beside the person, a yes is asked for again.
-_HIDING_SHARE = 0.5  # it may have covered their first words
-_GARBLING_SHARE = 0.125  # cancelling it can turn a "no" into a "yeah"
+_HIDING_SHARE = 0.5  # an echo this loud beside the person may have covered their first words
+_GARBLING_SHARE = 0.125  # cancelling one this loud can turn a "no" into a "yeah"
 
 
 class Ears(Protocol):
@@ -105,16 +104,15 @@ class Exchange:
 
     def _weighed(self, heard: Heard, opening: Opening, start: int) -> Heard:
         """The end of "don't say yes" must not pass for a reply."""
-        onset = opening.onset
-        if start < opening.spoilt_until or (onset is not None and start > onset + _LOST_WORD):
+        onset, share = opening.onset, 0.0
+        if onset is not None or opening.close_behind:
+            share = self._gate.echo.share_around(onset or opening.start)
+        lost_a_word = onset is not None and start > onset + _LOST_WORD
+        if start < opening.spoilt_until or lost_a_word or share > _HIDING_SHARE:
             return Heard(sound=True, overran=heard.overran, early=True)
-        share_around = self._gate.echo.share_around
-        if onset is not None:
-            garbled = share_around(onset) > _GARBLING_SHARE
-            return replace(heard, early=garbled or self._is_early(min(start, onset)))
-        if opening.close_behind:
-            return replace(heard, early=share_around(opening.start) > _HIDING_SHARE)
-        return heard
+        if onset is None:
+            return heard
+        return replace(heard, early=share > _GARBLING_SHARE or self._is_early(min(start, onset)))
 
     def _is_early(self, onset: int) -> bool:
         said = self._playback.end_of(self._turn.must_hear_chars)

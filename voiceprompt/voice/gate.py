@@ -64,7 +64,7 @@ class Gate:
         if played.any():
             self._sound_end = len(self.heard)
         self._played.add(played)
-        if self.opening and self._is_over(self._sound_end + _FOLLOW_ECHO):
+        if self.opening and self._followed >= self._sound_end + _FOLLOW_ECHO:
             return
         self._catch_up()
         if not self.opening and self._question_end is not None:
