@@ -206,18 +206,17 @@ def _needs_no_advice(label: str, language: Language) -> bool:
 
 
 def _safe_wording(sentence: str, attempt: int, field: Field, language: Language) -> str:
-    """The first wording that doesn't end on a word of some choice, which an echo would pick."""
-    wordings = [
-        language.say(sentence, attempt + n) for n in range(len(language.file.sentences[sentence]))
-    ]
+    """A wording that doesn't end on a word of some choice, which an echo would pick."""
+    wordings = language.file.sentences[sentence]
     labels = language.words(split_camel_case(" ".join(choice.label for choice in field.choices)))
-    stems = set(map(language.stem_of, labels))
-    safe = (
+    keys = (language.stem_of, language.sound_of)  # "be" would pick "Plan B"
+    taken = {key(word) for word in labels for key in keys}
+    safe = [
         text
         for text in wordings
-        if stems.isdisjoint(map(language.stem_of, language.words(text)[-1:]))
-    )
-    return next(safe, wordings[0])
+        if taken.isdisjoint(key(word) for word in language.words(text)[-1:] for key in keys)
+    ] or wordings
+    return safe[attempt % len(safe)]
 
 
 def _read_back(question: Question, language: Language) -> str:

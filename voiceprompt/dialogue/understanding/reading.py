@@ -124,7 +124,7 @@ class Reading:
             return None
         if any(clause.slots.keys() - {"topic"} for clause in clauses):
             return None
-        # "I heard a no. Is that what you intended?" "No, I meant yes."
+        # "I heard a no. Is that what you meant?" "No, I meant yes."
         if isinstance(self._field, Confirm) and any(c.meaning == "correction" for c in clauses):
             return None
         found = stance.stance_of(clauses, self._reply)
