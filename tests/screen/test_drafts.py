@@ -55,7 +55,7 @@ async def test_typing_goes_on_while_the_server_is_away(desk, visit, device):
     await until(lambda: draft_of(run, "text").get("text") == "before and during")
     await expect(page.locator(".link-notice")).to_have_count(0)
     assert run.view().status == "open"  # a submit that failed is never sent again unasked
-    await submit(page)
+    await page.keyboard.press("Control+Enter")  # a second tap so soon would be a double tap
     assert (await answers_of(run))["text"]["text"] == "before and during"
 
 

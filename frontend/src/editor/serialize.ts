@@ -83,19 +83,26 @@ function table({ children: rows }: Node): string {
 
 /** Escapes only where the text would otherwise mean something else, so `a_b * [c]` stays so. */
 function inline(node: Node): string {
-  const [safe, bare] = [ESCAPING, BARE].map((writer) =>
-    writer.serialize(schema.node("doc", null, asParagraph(node))).replace(/^[ \t]+|[ \t]+$/g, ""),
-  );
+  const doc = schema.node("doc", null, asParagraph(node));
+  const [safe, bare] = [true, false].map((escape) => {
+    const done: string[] = [];
+    const rest = inlineWriter(escape, done).serialize(doc);
+    return (done.join("") + rest).replace(/^[ \t]+|[ \t]+$/g, "");
+  });
   return safe === bare || meaningOf(safe) === meaningOf(bare) ? bare : safe;
 }
 
 const asParagraph = (node: Node) => schema.nodes.paragraph.create(null, node.content);
 
-function inlineWriter(escape: boolean): MarkdownSerializer {
+/** The library scans all its output at every mark, so what is finished moves to `done`. */
+function inlineWriter(escape: boolean, done: string[]): MarkdownSerializer {
   return new MarkdownSerializer(
     {
       paragraph: (state, node) => state.renderInline(node),
       text(state, node, parent, index) {
+        const output = state as unknown as { out: string };
+        done.push(output.out);
+        output.out = "";
         const startsLine = index === 0 || parent.child(index - 1).type.name === "line_break";
         // An address in angle brackets is taken as it stands.
         const literal = !escape || (state as { inAutolink?: boolean }).inAutolink;
@@ -130,6 +137,3 @@ const closeLink: (typeof usual.marks)[string]["close"] = (state, mark, parent, i
   const { close } = usual.marks.link;
   return typeof close === "string" ? close : close(state, link, parent, index);
 };
-
-const ESCAPING = inlineWriter(true);
-const BARE = inlineWriter(false);
