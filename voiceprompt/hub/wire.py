@@ -56,7 +56,7 @@ async def receive_async(reader: "StreamReader", limit: int = MAX_MESSAGE_BYTES) 
 def describe(error: VoicepromptError) -> Message:
     problems = error.problems if isinstance(error, BadInput) else ()
     kind = next((name for name, known in _ERRORS.items() if isinstance(error, known)), None)
-    text = str(error).removesuffix("\n  ".join(["", *problems]))
+    text = str(error).partition("\n  ")[0] if problems else str(error)
     return {"kind": kind, "text": text, "problems": problems}
 
 
