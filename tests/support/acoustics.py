@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tests.support.air import reverberation
+from voiceprompt.dialogue.question import Hypothesis
 from voiceprompt.voice.audio import RATE
 from voiceprompt.voice.exchange import Exchange
 from voiceprompt.voice.gate import Gate
@@ -32,9 +33,8 @@ class Acoustics:
     noise: float = 0.0005
     distorts: bool = False
     seed: int = 0
-    stalls: list = field(
-        default_factory=list
-    )  # (seconds, ms): from then on, the echo is so much later
+    stalls: list = field(default_factory=list)  # (seconds, ms by which the delay then grows)
+    behind_ms: int = 0  # a busy machine reads this much sound at a time
     sounds: list = field(default_factory=list)  # (seconds after the microphone opens, Audio)
     replies: list = field(default_factory=list)  # (seconds after our last word is heard, Audio)
 
@@ -75,7 +75,8 @@ class Acoustics:
     async def receive(self, _):
         if not self._messages:
             await asyncio.sleep(0)
-            self._advance()
+            for _ in range(max(1, self.behind_ms * RATE // 1000 // BLOCK)):
+                self._advance()
         return self._messages.popleft()
 
     def _advance(self):
@@ -109,6 +110,13 @@ class Recordings:
         if text not in self._known:
             self._known[text] = await asyncio.to_thread(self._render, text)
         return self._known[text]
+
+
+class Gullible:
+    """A recognizer that takes any speech for a yes, and so shows all that is let through to it."""
+
+    def recognize(self, audio, expected):
+        return (Hypothesis("yes", 0.99),)
 
 
 class _InstantEars:

@@ -56,6 +56,10 @@ class Echo:
         self._best_match = 0.0
 
     def feed(self, heard: Samples, played: Samples) -> None:
+        for start in range(0, len(heard), RATE):  # a busy machine can be many seconds behind
+            self._follow(heard[start : start + RATE], played[start : start + RATE])
+
+    def _follow(self, heard: Samples, played: Samples) -> None:
         self._heard.feed(heard)
         self._played.feed(played)
         for frame in self._played.frames[len(self._ringing) :]:
@@ -78,6 +82,7 @@ class Echo:
         recency = np.exp(np.arange(start - stop, 0) / _MEMORY_FRAMES)
         if self._may_be_arriving(stop):
             scores = self._matches(start, recency, _PRIOR)
+            scores[_JUMP_FRAMES : self._shortest_long_lag()] = 0
             self._best_match = max(self._best_match, scores.max())
             if scores.max() > _MATCH:
                 self.delay = int(scores.argmax()) * HOP
@@ -85,7 +90,6 @@ class Echo:
             elif scores.max() < _MATCH / 2 and self._best_match < _SURE_MATCH:
                 # It was someone's talk, alike by chance. A sure echo is only drowned out.
                 self.delay, self._gain = None, np.zeros_like(self._gain)
-        start = min(start, len(self.foreign))  # a busy machine can be further behind
         self.foreign[start:] = self._judge(start)
 
     def is_ours(self, start: int, stop: int) -> bool:
@@ -146,6 +150,13 @@ class Echo:
             for start in range(max(0, first - 4), max(first, last - _SYLLABLE_FRAMES), 4)
             if sum(self.foreign[start : start + _SYLLABLE_FRAMES]) >= 3
         )
+
+    def _shortest_long_lag(self) -> int:
+        """A late echo brings our first words too. A later word alone is someone's reply."""
+        if self.delay is not None:
+            return 0
+        sent = next((n for n, frame in enumerate(self._played.frames) if frame.any()), 0)
+        return max(0, [*self.foreign, True].index(True) - sent - _JUMP_FRAMES)
 
     def _may_be_arriving(self, stop: int) -> bool:
         lag = _LAGS if self.delay is None else self.delay // HOP + _REFIT_FRAMES
