@@ -19,9 +19,11 @@ _RIVALS = 8
 _AGREEMENT_ODDS = 20.0
 _AGREED = 0.99
 # With one decode's word alone, a reply is read back at best.
-_FREE_ONLY = 0.6
+_FREE_ONLY = 0.55
 _GRAMMAR_ONLY = 0.35
+# The grammar's word alone counts if it is spelt much like the free one, or scores almost as well.
 _LEAST_LIKENESS = 60
+_MOST_SCORE_LOST = 3.0
 
 
 class VoskRecognizer:
@@ -43,8 +45,9 @@ class VoskRecognizer:
         if not free or not max(free, key=free.__getitem__):
             return ()
         grammar = self.grammar(expected)
-        fitted = next(iter(self._decode(sound, grammar, 1)), "") if grammar else ""
-        return _weighed(free, fitted, dictation=expected.dictation)
+        fits = self._decode(sound, grammar, 1) if grammar else {}
+        fitted, score = next(iter(fits.items()), ("", -math.inf))
+        return _weighed(free, fitted, score, dictation=expected.dictation)
 
     def _knows(self, word: str) -> bool:
         return word.isprintable() and bool(self._model.vosk_model_find_word(word) >= 0)
@@ -63,7 +66,9 @@ class VoskRecognizer:
         return scores
 
 
-def _weighed(free: dict[str, float], fitted: str, *, dictation: bool) -> tuple[Hypothesis, ...]:
+def _weighed(
+    free: dict[str, float], fitted: str, fit: float, *, dictation: bool
+) -> tuple[Hypothesis, ...]:
     """A grammar alone forces any sound onto its nearest word, with full confidence."""
     top = max(free.values())
     odds = {text: math.exp(score - top) for text, score in free.items()}
@@ -76,7 +81,9 @@ def _weighed(free: dict[str, float], fitted: str, *, dictation: bool) -> tuple[H
         if text
     }
     best = max(shares, key=shares.__getitem__)
-    if best != fitted and not dictation and _resembles(fitted, best):
+    known = fitted and not any(word in fitted for word in _UNKNOWN_WORDS)
+    near = fit >= top - _MOST_SCORE_LOST or fuzz.ratio(fitted, best) >= _LEAST_LIKENESS
+    if best != fitted and not dictation and known and near:
         shares = {text: share * _GRAMMAR_ONLY for text, share in shares.items()}
         shares[fitted] = shares.get(fitted, 0) + _GRAMMAR_ONLY
     elif best != fitted and dictation:
@@ -84,8 +91,3 @@ def _weighed(free: dict[str, float], fitted: str, *, dictation: bool) -> tuple[H
         shares = {best: _FREE_ONLY}
     ranked = sorted(shares.items(), key=lambda pair: -pair[1])
     return tuple(Hypothesis(text, share) for text, share in ranked)
-
-
-def _resembles(fitted: str, free: str) -> bool:
-    unknown = any(word in fitted for word in _UNKNOWN_WORDS)
-    return not unknown and fuzz.ratio(fitted, free) >= _LEAST_LIKENESS

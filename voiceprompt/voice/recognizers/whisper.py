@@ -40,12 +40,20 @@ _NO_SPEECH = 0.6
 _FAINT = 0.02
 _MOST_RIVALS = 6
 _MOST_REPLY_WORDS = 7
+_SPARE_WORDS = 2
 
-# For a favoured word: the hinted decode's weight, and the odds against an unexpected word.
-_HINT_WEIGHT = 0.8
-_FAVOUR = 25
+# With this weight, the hinted decode alone can't lift a yes to the shipped threshold.
+_HINT_WEIGHT = 0.7
+_FAVOURED_HINT_WEIGHT = 0.8
+_READ_BACK_WEIGHT = 0.45
+# The odds of a favoured word against an unexpected one: in a menu, and as the rival of a yes.
+_MENU_FAVOUR = 35
+_SLIGHT_FAVOUR = 5
+# A sound this short holds a click or a scrap of a word, which Whisper completes as it likes.
+_SCRAP_SECONDS = 0.58
+_SCRAP_TRUST = 0.6
 # Several pieces that make a sensible reply are seldom an accident.
-_PHRASE_ODDS = 4
+_PHRASE_ODDS = 3
 _FREE_TEXT_ODDS = 2
 _LEAST_LIKENESS = 60
 
@@ -72,6 +80,13 @@ class _Recognition:
 
     def shares(self) -> dict[str, float]:
         """Rival transcripts and their probabilities."""
+        trust = _SCRAP_TRUST if self._seconds < _SCRAP_SECONDS else 1
+        return {
+            text: share if letters(text) in self._favoured else share * trust
+            for text, share in self._decoded().items()
+        }
+
+    def _decoded(self) -> dict[str, float]:
         glance = self._glance()
         if glance and is_one_token(glance) and (shares := self._one_word(glance, self._short)):
             return shares
@@ -105,9 +120,12 @@ class _Recognition:
 
     def _one_word(self, free: Decoding, encoded: Samples) -> dict[str, float]:
         """The first token's rivals, as whole replies. Nothing if a longer name may be meant."""
-        shares = first_words(free)
-        if max(shares.values(), default=0) < _SURE and self._hint:
-            hinted = self._hinted_words(encoded, shares)
+        unhinted = first_words(free)
+        shares = self._completed(unhinted, unhinted)
+        sure = any(p >= _SURE and word in self._vocabulary for word, p in shares.items())
+        if self._hint and not sure:
+            second = self._model.decode(encoded, hint=self._hint, most_tokens=1)
+            hinted = self._completed(first_words(second), unhinted)
             best = max(hinted, key=hinted.__getitem__, default="")
             if self._reply_begun_by(best) and shares.get(best, 0) < _WEAK:
                 return {}
@@ -119,13 +137,13 @@ class _Recognition:
             if share >= _FAINT
         }
 
-    def _hinted_words(self, encoded: Samples, free: dict[str, float]) -> dict[str, float]:
-        """A word that is one token in the free decode may be several here: "St" of "Staging"."""
-        hinted = self._model.decode(encoded, hint=self._hint, most_tokens=1)
+    def _completed(self, words: dict[str, float], free: dict[str, float]) -> dict[str, float]:
+        """A word is one token or several: "Conf" counts for "confirm", where that is likelier."""
         shares: dict[str, float] = defaultdict(float)
-        for piece, share in first_words(hinted).items():
+        for piece, share in words.items():
             reply = self._reply_begun_by(piece)
-            shares[reply if free.get(reply, 0) > free.get(piece, 0) + _FAINT else piece] += share
+            whole = len(reply) > len(piece) + 1 and free.get(reply, 0) > free.get(piece, _FAINT)
+            shares[reply if whole else piece] += share
         return shares
 
     def _reply_begun_by(self, piece: str) -> str:
@@ -145,15 +163,20 @@ class _Recognition:
         }
 
     def _pooled(self, free: dict[str, float], hinted: dict[str, float]) -> dict[str, float]:
-        plain = {word: (free.get(word, 0) + hinted.get(word, 0)) / 2 for word in free | hinted}
+        others = {
+            word: (1 - _HINT_WEIGHT) * free.get(word, 0) + _HINT_WEIGHT * hinted.get(word, 0)
+            for word in free | hinted
+            if word not in self._favoured
+        }
+        weight = _FAVOURED_HINT_WEIGHT
         leaning = {
-            word: (free.get(word, 0) + 1e-4) ** (1 - _HINT_WEIGHT) * hinted[word] ** _HINT_WEIGHT
+            word: (free.get(word, 0) + 1e-4) ** (1 - weight) * hinted[word] ** weight
             for word in self._favoured & hinted.keys()
         }
-        others = {word: share for word, share in plain.items() if word not in self._favoured}
         # A favoured word gains on the unexpected ones, and never on another likely reply.
         likely = sum(leaning.values()) + sum(others.get(reply, 0) for reply in self._likely)
-        total = likely + max(0, 1 - likely) / _FAVOUR
+        favour = _MENU_FAVOUR if len(self._favoured) > 1 else _SLIGHT_FAVOUR
+        total = likely + max(0, 1 - likely) / favour
         favoured = {word: share / total for word, share in leaning.items()}
         room = min(1, (1 - sum(favoured.values())) / (sum(others.values()) or 1))
         return favoured | {word: share * room for word, share in others.items()}
@@ -164,28 +187,39 @@ class _Recognition:
             return {text: _FAINT}
         if free.no_speech > _NO_SPEECH and share < _WEAK:
             return {}
-        if (
-            (share >= _SURE and self._is_sensible(text))
-            or not self._hint
-            or len(words_of(text)) > _MOST_REPLY_WORDS
-        ):
+        if (share >= _SURE and self._is_sensible(text)) or not self._could_be_likely(text):
             return {text: share}
         hinted = self._transcript(self._hint)
         return self._reconciled(text, share, hinted) if hinted.ended else {text: share}
 
+    def _could_be_likely(self, text: str) -> bool:
+        """A hint can't help with a text that is much longer than every likely reply."""
+        length = len(words_of(text)) - _SPARE_WORDS
+        return any(length <= len(reply.split()) for reply in self._expected.replies)
+
     def _reconciled(self, text: str, share: float, hinted: Decoding) -> dict[str, float]:
         rival, its_share = hinted.text.strip(), self._confidence(hinted)
-        favoured = letters(rival) in self._favoured
+        favoured = self._is_favoured(rival)
         if letters(rival) == letters(text):
-            return {text: max(share, its_share) if favoured else (share + its_share) / 2}
-        if fuzz.ratio(letters(rival), letters(text)) < _LEAST_LIKENESS:
-            return {text: share}
+            either = 1 - (1 - share) * (1 - its_share)
+            return {text: either if favoured else (share + its_share) / 2}
         # The hint may mend a name, but not drop a word such as "not".
-        mended = favoured and not set(words_of(rival)) < set(words_of(text))
-        weight = _HINT_WEIGHT if mended and not self._is_sensible(text) else _WEAK
-        if not mended and not self._is_sensible(rival):
+        mends = favoured and not self._is_sensible(text)
+        mends = mends and not set(words_of(rival)) < set(words_of(text))
+        alike = fuzz.ratio(letters(rival), letters(text)) >= _LEAST_LIKENESS
+        if mends and alike:
+            weight = _FAVOURED_HINT_WEIGHT
+        elif (mends and share < _SURE) or (alike and self._is_sensible(rival)):
+            weight = _READ_BACK_WEIGHT
+        else:
             return {text: share}
-        return {text: share * (1 - weight * its_share), rival: its_share * weight}
+        return {text: share * (1 - weight * its_share), rival: weight * its_share}
+
+    def _is_favoured(self, text: str) -> bool:
+        """People leave out parts of a name: "feature auth" for "feature slash auth"."""
+        said = letters(text)
+        likeness, nearest = max((fuzz.ratio(said, reply), reply) for reply in self._likely)
+        return nearest in self._favoured and likeness >= _LEAST_LIKENESS
 
     def _confidence(self, decoding: Decoding) -> float:
         if not (shares := piece_shares(decoding)):
