@@ -1,0 +1,1 @@
+"""How well and how fast replies are heard, on real recordings, beside two peers."""

@@ -1,0 +1,86 @@
+"""A folder of labelled recordings, split by speaker, and the conditions they are heard in."""
+
+import csv
+import hashlib
+import io
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from voiceprompt.base.errors import BadInput
+from voiceprompt.base.textfile import read_text
+from voiceprompt.replay.degrade import speech_level, through_headset
+from voiceprompt.voice.audio import RATE, Audio, Samples, read_clip
+
+CONDITIONS = ("clean", "noise", "headset")
+HALVES = ("tune", "report")
+
+_SNR_DB = 10
+_NOISE_BEFORE, _NOISE_AFTER = RATE // 4, RATE // 2
+_COLUMNS = ("path", "text", "speaker")
+
+
+@dataclass(frozen=True)
+class Clip:
+    name: str  # its path within the folder
+    text: str
+    speaker: str
+
+    @property
+    def kind(self) -> str:
+        """words, talk, noise or silence."""
+        return self.name.partition("/")[0]
+
+    @property
+    def word(self) -> str | None:
+        return self.text.strip().lower() if self.kind == "words" else None
+
+    @property
+    def half(self) -> str:
+        return HALVES[seed_of(self.speaker or self.name) % 2]
+
+
+def seed_of(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4])
+
+
+class Recordings:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        labels = folder / "labels.tsv"
+        rows = csv.DictReader(
+            io.StringIO(read_text(labels), newline=None), delimiter="\t", quoting=csv.QUOTE_NONE
+        )
+        if not set(_COLUMNS) <= set(rows.fieldnames or ()):
+            raise BadInput(f"{labels} needs the tab-separated columns {', '.join(_COLUMNS)}.")
+        self.clips = [Clip(*(row[name] or "" for name in _COLUMNS)) for row in rows]
+
+    def audio(self, clip: Clip, condition: str) -> Audio:
+        audio = _read(self.folder / clip.name)
+        if condition == "headset":
+            return through_headset(audio, 8000)
+        if condition == "clean":
+            return audio
+        samples = np.pad(audio.samples, (_NOISE_BEFORE, _NOISE_AFTER))
+        noise = self._noise(clip, len(samples))
+        gain = speech_level(audio) / speech_level(Audio(noise, RATE)) / 10 ** (_SNR_DB / 20)
+        mixed = samples + noise * np.float32(gain)
+        return Audio(mixed / np.abs(mixed).max(initial=1.0), RATE)
+
+    def _noise(self, clip: Clip, length: int) -> Samples:
+        """White noise for one clip in four, and a recording from the same half for the rest."""
+        random = np.random.default_rng(seed_of(clip.name))
+        noises = [c for c in self.clips if c.kind == "noise" and c.half == clip.half]
+        if not noises or random.random() < 1 / 4:
+            return random.normal(0, 0.1, length).astype(np.float32)
+        recorded = _read(self.folder / noises[random.integers(len(noises))].name).samples
+        # Many are mostly silence, so their loudest moment is put somewhere within the clip.
+        shift = int(random.integers(length)) - int(np.abs(recorded).argmax())
+        return np.resize(np.roll(recorded, shift), length)
+
+
+@lru_cache(maxsize=128)
+def _read(path: Path) -> Audio:
+    return read_clip(path)
