@@ -11,6 +11,7 @@ from voiceprompt.base.errors import VoicepromptError
 from voiceprompt.base.textfile import parse_json, read_text
 from voiceprompt.cli import asking, options
 from voiceprompt.cli.output import Exit, print_json, tell
+from voiceprompt.dialogue.reasons import GAVE_UP
 from voiceprompt.hub.client import HubClient
 from voiceprompt.hub.project import project_of
 from voiceprompt.hub.submission import Script, is_final
@@ -18,11 +19,6 @@ from voiceprompt.hub.submission import Script, is_final
 # The agent's own dialog may be held up behind us, so without --timeout the waits are short.
 _SECONDS_A_FIELD = 60
 _SECONDS_ON_SCREEN = 30
-_VOICE_GAVE_UP = {
-    "No reply was heard.",
-    "The reply was not understood.",
-    "The conversation went on without an answer.",
-}
 _LOOK_SECONDS = 0.2
 _MAX_INPUT_BYTES = 32 * 1024 * 1024  # a whole file comes with a request to write it
 
@@ -63,7 +59,7 @@ class _Asking:
             _SECONDS_A_FIELD * len(first["fields"]) if seconds is None else seconds
         )
         response = self._wait(prompt_id, deadline, until_screen=True)
-        gave_up = seconds is None and self._screen_reasons & _VOICE_GAVE_UP
+        gave_up = seconds is None and self._screen_reasons & GAVE_UP
         if is_final(response) or gave_up or not self._may_wait(deadline):
             return self._end(response)
         if on_screen is not None:

@@ -5,7 +5,7 @@ from typing import assert_never
 from voiceprompt.base.errors import Refused
 from voiceprompt.dialogue import actions as do
 from voiceprompt.dialogue import events as on
-from voiceprompt.dialogue import wording
+from voiceprompt.dialogue import reasons, wording
 from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Question, Stage, Turn
 from voiceprompt.dialogue.sheet import Sheet
 from voiceprompt.dialogue.state import State, Talk
@@ -154,7 +154,7 @@ class Step:
     def _ask(self, talk: Talk, words: Wording | None = None, seconds: float | None = None) -> None:
         talk.turns += 1
         if talk.turns > MAX_TURNS_A_FIELD:
-            self._hand_over(talk, "The conversation went on without an answer.")
+            self._hand_over(talk, reasons.TOO_MANY_TURNS)
             return
         words = words or wording.question(self._question(talk))
         opening = "" if self.state.opening_said else wording.opening(self.prompt, self.policy)
@@ -228,9 +228,9 @@ class Step:
             question = self._question(talk)
             self._ask(talk, wording.question(question, attempt=talk.misses, after=meant))
         elif meant.outcome == Outcome.SILENCE:
-            self._hand_over(talk, "No reply was heard.")
+            self._hand_over(talk, reasons.NO_REPLY)
         else:
-            self._hand_over(talk, "The reply was not understood.")
+            self._hand_over(talk, reasons.NOT_UNDERSTOOD)
 
     def _back(self, talk: Talk, correction: Answer | None) -> None:
         field = self.sheet.before(self.sheet.field(talk.field_id))
