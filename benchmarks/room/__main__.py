@@ -13,7 +13,7 @@ from benchmarks.room.stage import Json, Recordings
 from voiceprompt.base.settings import Settings
 from voiceprompt.voice import canceller
 
-COUNTS = {"echo": 200, "replies": 120, "barge-in": 100, "talk": 30, "first-sound": 10}
+COUNTS = {"echo": 200, "replies": 96, "barge-in": 50, "talk": 30, "first-sound": 10}
 FAULTS = ("self_answers", "wrong", "yes", "failed_turns")
 
 

@@ -102,6 +102,12 @@ async def test_a_prompt_reply_is_heard(whisper, barge_in, gain, word):
     assert value_of(heard) is (word == "yes")
 
 
+async def test_a_crackle_on_the_cue_does_not_spoil_the_reply():
+    crackle = Audio(np.random.default_rng(0).normal(0, 0.05, RATE // 16).astype(np.float32), RATE)
+    room = Acoustics(gain=0.3, replies=[(0.06, crackle), (0.8, spoken("yes"))])
+    assert value_of(await ask(room, LABEL, barge_in=False)) is True
+
+
 async def test_a_reply_is_not_lost_by_a_machine_that_is_seconds_behind():
     room = Acoustics(gain=0.3, behind_ms=5000, sounds=[(7, spoken("yes"))])
     assert value_of(await ask(room, LABEL, barge_in=False, seconds=8)) is True

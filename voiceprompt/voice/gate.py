@@ -26,6 +26,7 @@ _CROWDED_SHARE = 0.3
 _LONG_PAUSE = _samples(1.0)
 _PRE_ROLL = _samples(0.25)
 _LOOK_AHEAD = _samples(0.15)
+_CUE = _samples(0.25)  # a sound that is over by now is the cue, perhaps broken by a busy machine
 _FOLLOW_ECHO = LONGEST_DELAY + RATE
 _OVERLAP = _samples(0.03)
 
@@ -144,7 +145,7 @@ class Gate:
 
     def _decide(self, end: int) -> Opening | None:
         end = max(end, self._since)
-        if not self._is_over(end + _LOOK_AHEAD):
+        if not self._is_over(end + _CUE + 3 * HOP):
             return None
         talks = self._talks()
         during = [talk for talk in talks if talk.start < end - _OVERLAP]
@@ -158,13 +159,14 @@ class Gate:
             spoilt_until = max(spoilt_until, self._since + _SAME_BREATH)  # we closed on someone
         # Wait out the reverberation of our last word and the cue, unless someone speaks into it.
         earliest = max(0, end - _OVERLAP)
-        if bursts := self._bursts(earliest):
+        if bursts := [burst for burst in self._bursts(earliest) if burst.end > end + _CUE]:
             start = bursts[0].start
             close_behind = start < end + _LOOK_AHEAD
             return Opening(max(earliest, start - _PRE_ROLL), None, close_behind, spoilt_until)
         if self.echo.is_ringing():
             return None
-        return Opening(max(earliest, len(self.heard) - _LOOK_AHEAD), spoilt_until=spoilt_until)
+        quiet = min(len(self.heard), end + _SETTLING)
+        return Opening(quiet - _LOOK_AHEAD, spoilt_until=spoilt_until)
 
     def _is_whole(self, talks: list[_Talk]) -> bool:
         """Whether we have the last talk from its first sound, free of our own voice."""
