@@ -9,7 +9,7 @@ import statistics
 from dataclasses import dataclass
 
 from tests.support.browser import chromium, open_page
-from tests.support.desk import listing, open_desk, text
+from tests.support.desk import listing, open_desk, text, until
 
 PRESSES = 31  # odd, so that a box ends up ticked
 LENGTH = 199_000  # with room to type
@@ -80,7 +80,8 @@ async def measure(browser, case: Case) -> list[str]:
         await page.goto(desk.url, wait_until="commit")
         shown_ms = await page.evaluate(SHOWN, case.target)
         ours = await delays(page, case.target, case.keys)
-        assert case.target == "[type=search]" or run.view().fields[case.field["id"]].draft
+        if case.target != "[type=search]":  # the keys must have changed something
+            await until(lambda: run.view().fields[case.field["id"]].draft)
         await page.goto("about:blank")
     await page.set_content(case.peer)
     await page.evaluate(STOPWATCH)
