@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import os
+import tempfile
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -62,7 +63,12 @@ class Recordings:
 
 @contextlib.asynccontextmanager
 async def staged(settings: Settings) -> AsyncIterator[tuple[Room, LiveVoice]]:
-    with Room(RATE, 1) as room, mock.patch.dict(os.environ, room.env):
+    """With a home of its own, since the processes of one home take turns at the microphone."""
+    with (
+        Room(RATE, 1) as room,
+        tempfile.TemporaryDirectory() as home,
+        mock.patch.dict(os.environ, room.env, VOICEPROMPT_HOME=home),
+    ):
         room.hum()
         async with LiveVoice(settings) as voice:
             if problem := await voice.problem():
