@@ -40,6 +40,8 @@ CLIPS = {
     "main-no-wait-nightly": ("cori", "Main. | No wait, nightly."),
     "talk": ("ljspeech", "She said yes to the offer, and they are moving in the spring."),
     "dictation": ("john", "Retry the upload when the connection drops. | Keep the old file."),
+    "guess": ("ljspeech", "Guess."),
+    "twelve": ("john", "Twelve."),
     "names/feature-auth-refactor": ("john", "Feature auth refactor."),
     "names/v2.4": ("john", "Vee two point four."),
     "names/kubectl": ("ljspeech", "Cube control."),

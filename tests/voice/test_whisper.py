@@ -63,7 +63,7 @@ def test_yes_and_no_are_mostly_taken_at_once_and_never_mixed_up(whisper, conditi
 @pytest.mark.parametrize("condition", CONDITIONS)
 def test_nothing_else_is_a_yes(whisper, condition):
     names = [f"by-voice/{word}.{voice}" for word in ("less", "yesterday") for voice in VOICES]
-    names += ["yes-wait-no", "noise"]
+    names += ["yes-wait-no", "guess", "noise"]
     assert [name for name in names if taken(whisper, CONFIRM, name, condition) == YES] == []
 
 
@@ -93,6 +93,11 @@ def test_a_technical_name_is_matched_as_people_say_it(whisper, label):
     question = menu("feature/auth-refactor", "v2.4", "kubectl", "PostgreSQL")
     name = "names/" + label.lower().replace("/", "-")
     assert meaning(whisper, question, name).answer.selected_id == label
+
+
+def test_a_number_of_two_digits_is_taken(whisper):
+    letters = "Alpha Bravo Charlie Delta Echo Foxtrot Golf Hotel India Juliet Kilo Lima"
+    assert taken(whisper, menu(*letters.split()), "twelve").selected_id == "Lima"
 
 
 def test_a_change_of_mind_names_the_later_option(whisper):

@@ -46,6 +46,7 @@ _SPARE_WORDS = 2
 _HINT_WEIGHT = 0.7
 _FAVOURED_HINT_WEIGHT = 0.8
 _READ_BACK_WEIGHT = 0.45
+_MOST_OVERRULED = 0.1
 # The odds of a favoured word against an unexpected one: in a menu, and as the rival of a yes.
 _MENU_FAVOUR = 35
 _SLIGHT_FAVOUR = 5
@@ -179,7 +180,7 @@ class _Recognition:
         total = likely + max(0, 1 - likely) / favour
         favoured = {word: share / total for word, share in leaning.items()}
         room = min(1, (1 - sum(favoured.values())) / (sum(others.values()) or 1))
-        return favoured | {word: share * room for word, share in others.items()}
+        return favoured | {w: min(p * room, _ceiling(w, free)) for w, p in others.items()}
 
     def _phrase(self, free: Decoding) -> dict[str, float]:
         text, share = free.text.strip(), self._confidence(free)
@@ -236,6 +237,12 @@ class _Recognition:
     @cached_property
     def _vocabulary(self) -> set[str]:
         return set(map(letters, self._expected.words))
+
+
+def _ceiling(word: str, free: dict[str, float]) -> float:
+    """A hint may not make "yes" of a clear "guess". It may restore the end that "yeah" lost."""
+    rival = max((p for other, p in free.items() if other[:2] != word[:2]), default=0)
+    return 1 - rival + _MOST_OVERRULED
 
 
 def _raised(share: float, odds: float) -> float:

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from voiceprompt.voice.recognizers.whisper_model import Decoding
 
-_DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_SPELT = {str(number): word for number, word in enumerate(_NUMBERS.split())}
 
 
 def letters(text: str) -> str:
     """A text without the case, marks and spaces that its sound does not have."""
-    return re.sub(
-        r"[0-9]", lambda digit: _DIGITS[int(digit[0])], re.sub(r"[\W_]", "", text.lower())
-    )
+    spelt = re.sub(r"[0-9]+", lambda digits: _SPELT.get(digits[0], digits[0]), text.lower())
+    return re.sub(r"[\W_]", "", spelt)
 
 
 def words_of(text: str) -> list[str]:
