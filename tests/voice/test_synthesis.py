@@ -7,12 +7,12 @@ import sys
 from importlib.util import find_spec
 
 import numpy as np
-import psutil
 import pytest
 
-from tests.support.room import wait_for
+from tests.support.room import has_ended, wait_for
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.base.settings import Settings
+from voiceprompt.cli import main
 from voiceprompt.voice import synthesis
 from voiceprompt.voice.synthesis import Synthesizer, piper_voices, synthesizer
 from voiceprompt.voice.synthesis.sentences import sentences
@@ -25,13 +25,6 @@ PIPER = Settings(synthesizer="piper")
 async def engine():
     async with contextlib.aclosing(Synthesizer(Settings())) as started:
         yield started
-
-
-def is_gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.anyio
@@ -50,7 +43,7 @@ async def test_a_stuck_engine_is_given_up_on_and_the_next_sentence_works(engine,
         patch.setattr(synthesizer, "RENDER_SECONDS", 0.2)
         await engine.render("Hello.")
     assert (await engine.render("Hello.")).seconds > 0.2
-    wait_for(lambda: is_gone(stuck), "the stuck engine to end")
+    wait_for(lambda: has_ended(stuck), "the stuck engine to end")
 
 
 @pytest.mark.anyio
@@ -72,9 +65,9 @@ def test_the_engine_ends_when_its_parent_is_killed():
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
         worker = int(parent.stdout.readline())
-        assert not is_gone(worker)
+        assert not has_ended(worker)
         parent.kill()
-    wait_for(lambda: is_gone(worker), "the engine to end")
+    wait_for(lambda: has_ended(worker), "the engine to end")
 
 
 def test_the_engine_imports_nothing_from_the_working_folder(tmp_path, monkeypatch):
@@ -113,6 +106,15 @@ def test_commands_to_the_engine_are_only_text():
 def test_piper_speaks_once_its_voice_is_downloaded():
     synthesis.download(PIPER)
     assert 0.7 < synthesis.render("Publish the notes now?", PIPER).seconds < 3
+
+
+@needs_piper
+def test_models_download_fetches_the_chosen_voice_too(home, monkeypatch):
+    (home / "settings.toml").write_text('synthesizer = "piper"\nvoice = "john"')
+    fetched = []
+    monkeypatch.setattr(piper_voices, "download", fetched.append)
+    assert main(["models", "download"]) == 0
+    assert fetched == ["john"]
 
 
 @needs_piper
