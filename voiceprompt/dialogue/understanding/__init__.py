@@ -4,14 +4,14 @@ from voiceprompt.dialogue.languages import language_of
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question
 from voiceprompt.dialogue.understanding import fields, items
 from voiceprompt.dialogue.understanding.confirm import reason_in
-from voiceprompt.dialogue.understanding.corrections import correction_in
+from voiceprompt.dialogue.understanding.corrections import correction_in, looks_back
 from voiceprompt.dialogue.understanding.echo import is_echo
 from voiceprompt.dialogue.understanding.parser import Slots
 from voiceprompt.dialogue.understanding.reading import Reading
 from voiceprompt.dialogue.understanding.remarks import beside_a_remark
 from voiceprompt.dialogue.understanding.reply import Reply, Unclear, UnknownWords, prepare
 from voiceprompt.prompt.answers import ConfirmAnswer
-from voiceprompt.prompt.fields import MAX_DRAFT_CHARS
+from voiceprompt.prompt.fields import MAX_DRAFT_CHARS, Confirm
 from voiceprompt.routing.policy import Policy
 
 __all__ = ["denial_reason", "meanings_for", "read"]
@@ -61,6 +61,9 @@ def _meaning(question: Question, reply: Reply) -> Interpretation:
         if isinstance(unclear, UnknownWords) and (partly := beside_a_remark(question, reply)):
             return partly
         raise
+    two_confirms = isinstance(question.previous, Confirm) and isinstance(question.field, Confirm)
+    if two_confirms and meant.answer is not None and looks_back(reply):
+        return correction_in(question, reply) or meant
     # "No, I meant develop" would otherwise pass for a refusal with a reason.
     if question.previous and meant.answer == ConfirmAnswer(value=False) and reason_in(Slots(reply)):
         return correction_in(question, reply) or meant

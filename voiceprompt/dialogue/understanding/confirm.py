@@ -54,6 +54,20 @@ class ConfirmSlots(Slots):
             return not (repeats or language.classes["stopping_verb"].issuperset(verbs))
         return not (clause.meaning == "carry_on" and self.action.stops)
 
+    def has_crossed_labels(self) -> bool:
+        """Whether the label for yes goes against the question: "Proceed? Stop, or Continue"."""
+        language, field = self.reply.language, self._field
+        label, deny, asked = (
+            language.words(text[-_MOST_LABEL_CHARS:])
+            for text in (field.confirm_label, field.deny_label, field.label)
+        )
+        if not label or self.action.stops or language.phrase_ends(tuple(stance.YES), label, 0):
+            return False
+        if language.stem_of(label[0]) in map(language.stem_of, asked):
+            return False
+        refuses = label[0] in language.classes["stopping_verb"] | language.classes["negation"]
+        return refuses or len(deny) in language.phrase_ends(tuple(stance.YES), deny, 0)
+
     def _label(self, index: int, start: int) -> list[Filling]:
         if not has_own_labels(self._field):
             return []
@@ -147,6 +161,9 @@ def stance_on(clauses: Sequence[Clause], slots: ConfirmSlots) -> Stance | None:
     if found is None and _is_polite_no(clauses, reply):
         return Stance(Side.NO, 1.0)
     yeses = [clause for clause in clauses if clause.meaning in stance.YES]
+    names_a_label = any("label" in clause.slots.values() for clause in clauses)
+    if found and not names_a_label and slots.has_crossed_labels():
+        return None
     if not found or found.side is Side.NO:
         return found
     # To "Abort the release?", "good to go" may well mean the opposite.
@@ -179,13 +196,16 @@ def reason_in(slots: Slots) -> str | None:
     reply, words = slots.reply, slots.reply.words
     at, end_of_no = 0, 0
     while at < len(words) <= MOST_WORDS:
-        opening = filter(slots.allows, clauses_at(at, _OPENINGS, slots))
+        opening = list(filter(slots.allows, clauses_at(at, _OPENINGS, slots)))
         clause = max(opening, key=lambda clause: (clause.end, -clause.cost), default=None)
         if clause is None or clause.meaning in _NO_OPENINGS:
             break
         at = clause.end
-        if clause.meaning in stance.NO and _begins_reason(slots, at):
-            end_of_no = at
+        if clause.meaning in stance.NO:
+            # The longest no may run on past a comma: "don't do that, run the linter".
+            shorter = [c.end for c in opening if c.meaning in stance.NO and c.end < at]
+            ends = [at, *(end for end in shorter if words[end].pause)]
+            end_of_no = max((end for end in ends if _begins_reason(slots, end)), default=end_of_no)
     if not end_of_no or parse(stance.MEANINGS, slots):
         return None
     return reply.text[words[end_of_no].start :].strip().rstrip(".")

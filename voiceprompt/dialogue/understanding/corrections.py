@@ -4,10 +4,22 @@ from dataclasses import replace
 
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.understanding import fields
+from voiceprompt.dialogue.understanding.parser import Slots, clauses_at
 from voiceprompt.dialogue.understanding.reading import Reading
 from voiceprompt.dialogue.understanding.reply import Reply, Unclear, prepare
 
 _MARKS = ("correction", "no", "wait", "back")
+
+
+def looks_back(reply: Reply) -> bool:
+    """ "I meant yes" fits the next confirm as well as the last one, and is about the last."""
+    slots, at = Slots(reply), 0
+    while not reply.language.phrase_ends(("looking_back",), reply.said, at):
+        ends = [clause.end for clause in clauses_at(at, (*_MARKS, "filler"), slots)]
+        if not ends:
+            return False
+        at = max(ends)
+    return True
 
 
 def correction_in(question: Question, reply: Reply) -> Interpretation | None:

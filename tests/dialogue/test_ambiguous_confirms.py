@@ -1,0 +1,61 @@
+import pytest
+
+from tests.support.conversation import Conversation
+from voiceprompt.dialogue.understanding import denial_reason
+
+
+def confirms(*labels, **more):
+    fields = [{"type": "confirm", "id": label, "label": label, **more} for label in labels]
+    return Conversation({"fields": fields})
+
+
+def values(talk):
+    answers = talk.response.get("answers")
+    return answers and [answer["value"] for answer in answers.values()]
+
+
+@pytest.mark.parametrize(
+    ("replies", "expected"),
+    [
+        (["yes", "sorry, I meant no", "yes", "yes"], [False, True]),
+        (["yes", "scratch that, no", "yes", "yes"], [False, True]),
+        (["no", "I meant yes", "yes", "no"], [True, False]),
+        (["no", "No, I meant yes", "yes", "no"], [True, False]),
+        (["yes", "yes, oops, no"], [True, False]),
+        (["no", "sorry, yes"], [False, True]),
+    ],
+)
+def test_a_correction_of_one_confirm_does_not_answer_the_next(replies, expected):
+    talk = confirms("Run the tests?", "Send the report?")
+    talk.say(*replies)
+    assert values(talk) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "confirm", "deny", "reply", "expected"),
+    [
+        ("Proceed?", "Stop", "Continue", "go ahead", None),
+        ("Proceed?", "Stop", "Continue", "no", None),
+        ("Proceed?", "Stop", "Continue", "stop", [True]),
+        ("Proceed?", "Stop", "Continue", "continue", [False]),
+        ("Ready to merge?", "Don't merge", "Merge", "yes", None),
+        ("Ready to merge?", "Review first", "Go ahead", "yes", None),
+        ("Stop the build?", "Stop", "Continue", "yes", [True]),
+        ("Restart the build?", "Restart", "Continue", "yes", [True]),
+        ("Ready to merge?", "Merge", "Not yet", "yes", [True]),
+    ],
+)
+def test_only_a_label_answers_where_labels_go_against_the_question(
+    question, confirm, deny, reply, expected
+):
+    talk = confirms(question, confirmLabel=confirm, denyLabel=deny)
+    talk.say(reply)
+    assert values(talk) == expected
+
+
+@pytest.mark.parametrize("no", ["Don't do that", "Don't touch that", "No, not this"])
+def test_a_reason_may_begin_with_a_word_of_the_question(no):
+    talk, reply = confirms("Run git push?"), f"{no}, run the linter first"
+    talk.say(reply)
+    assert values(talk) == [False]
+    assert denial_reason(reply, talk.dialogue.policy) == "run the linter first"
