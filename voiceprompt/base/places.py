@@ -6,13 +6,18 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parent.parent
 
 
+def expanded(path: str | Path) -> Path:
+    """With a leading `~` filled in. Like a shell, it leaves an unknown user's name as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises for that
+
+
 def home() -> Path:
     """The one folder for settings and state.
 
     XDG variables are ignored on purpose: agents start servers with a stripped environment,
     and those servers must find the same folder as the user's shell does.
     """
-    return Path(os.environ.get("VOICEPROMPT_HOME") or "~/.voiceprompt").expanduser().absolute()
+    return expanded(os.environ.get("VOICEPROMPT_HOME") or "~/.voiceprompt").absolute()
 
 
 def model_cache() -> Path:
@@ -20,7 +25,7 @@ def model_cache() -> Path:
     import platformdirs  # here, since a hook's start is on the clock
 
     moved = os.environ.get("VOICEPROMPT_CACHE")
-    return Path(moved).expanduser() if moved else platformdirs.user_cache_path("voiceprompt")
+    return expanded(moved) if moved else platformdirs.user_cache_path("voiceprompt")
 
 
 def shipped(name: str) -> Path:

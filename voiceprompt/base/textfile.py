@@ -33,6 +33,8 @@ def read_text(path: str | Path, *, max_bytes: int = MAX_BYTES) -> str:
     name, most = source_name(path), max_bytes * _WIDEST_ENCODING + len(codecs.BOM_UTF32)
     try:
         if str(path) == "-":
+            if sys.stdin is None:
+                raise BadInput("standard input is closed. Pipe the text in, or give a file.")
             data = sys.stdin.buffer.read(most + 1)
         else:
             with Path(path).open("rb") as file:

@@ -7,12 +7,13 @@ import argparse
 import errno
 import importlib
 import io
-import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from voiceprompt.base.errors import Unavailable, VoicepromptError
-from voiceprompt.cli.output import Exit, tell
+from voiceprompt.base.terminal import printable
+from voiceprompt.cli.output import Exit, discard, tell
 
 COMMANDS = {
     "demo": "show the main job: one prompt, part spoken and part on screen",
@@ -40,8 +41,13 @@ COMMANDS = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))  # it quotes the arguments as they were given
+
+
 def build_parser(command: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="voiceprompt",
         description="Ask a person questions by voice and on screen, and get one response.",
         epilog="Exit status: 0 answered, yes or passed; 1 cancelled, no or failed; 2 bad input; "
@@ -98,12 +104,11 @@ def _run(argv: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return Exit.NO
     except BrokenPipeError:
-        # The reader has left, as `head` does. Keep Python's flush at exit from failing too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)  # the reader has left, as `head` does
         return Exit.NO
     except OSError as error:
         if error.errno != errno.ENOSPC:
             raise
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)
         tell("voiceprompt: the result can't be written, since the disk is full. Free some space.")
         return Exit.UNAVAILABLE

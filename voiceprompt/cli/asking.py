@@ -3,7 +3,7 @@
 import argparse
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from voiceprompt.cli import options
@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TEXT",
         dest="script",
         action="append",
+        type=options.words,
         help="a transcript for the next turn; needs no model and no device (repeatable)",
     )
     parser.add_argument(
@@ -77,23 +78,18 @@ class _Narrator:
 
     def on_news(self, news: Message) -> None:
         if news["news"] == "said":
-            _tell(f"Voice: {news['text']}")
+            tell(f"Voice: {news['text']}")
         elif news["news"] == "screen":
             for reason in news["reasons"]:
                 if reason not in self._reasons:
                     self._reasons.add(reason)
-                    _tell(f"On the screen: {reason}")
+                    tell(f"On the screen: {reason}")
             self.give_address(news["url"])
 
     def give_address(self, url: str) -> None:
         if url != self.url:
             self.url = url
-            _tell(f"The form is at {url}")
-
-
-def _tell(text: str) -> None:
-    with suppress(OSError):  # nobody reading standard error is no reason to lose an answer
-        tell(text)
+            tell(f"The form is at {url}")
 
 
 @contextmanager

@@ -1,10 +1,11 @@
 """Results go to standard output, and everything else to standard error."""
 
 import json
+import os
 import sys
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import Any
+from typing import Any, TextIO
 
 from voiceprompt.base.terminal import printable
 
@@ -18,7 +19,16 @@ class Exit(IntEnum):
 
 
 def tell(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    """Nobody reading standard error is no reason to lose an answer or to change a status."""
+    try:
+        print(printable(text), file=sys.stderr, flush=True)
+    except OSError:
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """For a stream that can't be written, so that Python's flush at exit does not fail too."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def print_text(text: str) -> None:

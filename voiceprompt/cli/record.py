@@ -123,4 +123,4 @@ def _policy_source(args: argparse.Namespace) -> str | Path:
     given: str = args.policy or load_settings().policy
     if given == Path(given).stem:
         return given
-    return (Path() if args.policy else places.home()) / Path(given).expanduser()
+    return (Path() if args.policy else places.home()) / places.expanded(given)

@@ -9,6 +9,8 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from voiceprompt.base import places
+
 SOUND = ("XDG_RUNTIME_DIR", "PULSE_SERVER", "PULSE_SINK", "PULSE_SOURCE", "PIPEWIRE_REMOTE")
 BROWSER = (
     "BROWSER",
@@ -25,7 +27,7 @@ _WSL_SOUND = Path("/mnt/wslg/PulseServer")
 
 def ours() -> dict[str, str]:
     found = {name: value for name in SOUND + BROWSER + MODELS if (value := os.environ.get(name))}
-    return found | {n: str(Path(found[n]).expanduser().absolute()) for n in MODELS if n in found}
+    return found | {n: str(places.expanded(found[n]).absolute()) for n in MODELS if n in found}
 
 
 def adopt(callers: Mapping[str, str]) -> None:

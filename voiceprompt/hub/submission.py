@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from voiceprompt.base import places
 from voiceprompt.base.errors import BadInput
 from voiceprompt.base.textfile import MAX_BYTES, read_text, source_name
 from voiceprompt.hub import desktop
@@ -80,7 +81,7 @@ def with_whole_folder(recognizer: str, base: Path) -> str:
     engine, _, folder = recognizer.partition(":")
     if not folder.strip():
         return recognizer
-    return f"{engine}:{(base / Path(folder.strip()).expanduser()).absolute()}"
+    return f"{engine}:{(base / places.expanded(folder.strip())).absolute()}"
 
 
 def _as_text(request: Request, source: str) -> str:
@@ -96,7 +97,7 @@ def _as_text(request: Request, source: str) -> str:
 
 def _policy(policy: str | Path) -> Message:
     """A name stays a name. A path is made absolute, and a pipe is read, since both are ours."""
-    path = Path(policy).expanduser()
+    path = places.expanded(policy)
     if isinstance(policy, str) and policy == path.stem and policy != "-":
         return {"name": policy}
     text = read_text(path)

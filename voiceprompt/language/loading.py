@@ -56,7 +56,7 @@ def _load(name_or_path: str, extra: Extra) -> Language:
 def _find(name_or_path: str) -> Path:
     path = Path(name_or_path)
     if name_or_path != path.stem:
-        return path.expanduser()
+        return places.expanded(path)
     folders = (places.home() / "languages", _FOLDER)
     named = {file.stem.lower(): file for folder in folders for file in folder.glob("*.toml")}
     if name_or_path.lower() not in named:

@@ -61,6 +61,14 @@ class BaseField(Lenient):
     label: Name
     description: Text | None = None
 
+    @field_validator("id")
+    @classmethod
+    def _whole_characters(cls, name: str) -> str:
+        """An id is a key of the answers, and a key with a lone surrogate is changed when stored."""
+        if any("\ud800" <= letter <= "\udfff" for letter in name):
+            raise ValueError("holds half of a character (a lone surrogate). Take that out")
+        return name
+
     @property
     def choices(self) -> tuple[Choice, ...]:
         """The options or items, for the types that have them."""

@@ -42,7 +42,7 @@ def load_policy(policy: PolicyLike | None = None, *, relative_to: Path | None = 
         return policy
     if policy is None:
         policy, relative_to = load_settings().policy, places.home()
-    path = Path(policy).expanduser()
+    path = places.expanded(policy)
     if isinstance(policy, str) and policy == path.stem and policy != "-":
         named = named_policies()
         if policy.lower() not in named:
@@ -82,7 +82,7 @@ def policy_from(
 
 
 def _with_phrase_file_in(folder: Path | None, policy: Policy) -> Policy:
-    named = Path(policy.dialogue.language).expanduser()
+    named = places.expanded(policy.dialogue.language)
     if folder is None or not named.suffix:
         return policy
     dialogue = policy.dialogue.model_copy(update={"language": str((folder / named).absolute())})

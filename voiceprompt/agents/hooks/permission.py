@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from voiceprompt.agents.hooks import shell
 from voiceprompt.agents.hooks.paths import is_sensitive
 from voiceprompt.agents.hooks.spelling import MAX_SPOKEN_CHARS, show, spell
+from voiceprompt.base import places
 from voiceprompt.hub.project import project_of
 
 Input = Mapping[str, Any]
@@ -134,7 +135,7 @@ def _files(changes: list[_Change], folder: Path) -> Question:
 
 def _resolved(path: str, folder: Path) -> Path:
     """Where the path really leads, through every link."""
-    return Path(os.path.realpath(folder / os.path.expanduser(path)))  # noqa: PTH111 (never raises)
+    return Path(os.path.realpath(folder / places.expanded(path)))
 
 
 def _fetch(given: Input, _folder: Path) -> Question | None:

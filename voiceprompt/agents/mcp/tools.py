@@ -1,6 +1,7 @@
 """The two tools as they are published, and their results."""
 
 import json
+import re
 from typing import Any
 
 from mcp import types
@@ -80,5 +81,10 @@ def failed(error: VoicepromptError) -> types.CallToolResult:
 
 def _result(data: dict[str, Any], *, is_error: bool) -> types.CallToolResult:
     """Some clients keep only the text, and others only the structure."""
-    text = types.TextContent(text=json.dumps(data, ensure_ascii=False))
-    return types.CallToolResult(content=[text], structured_content=data, is_error=is_error)
+    # The SDK can't write a lone surrogate, and would end the server with the answer unsent.
+    text = re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(data, ensure_ascii=False))
+    return types.CallToolResult(
+        content=[types.TextContent(text=text)],
+        structured_content=json.loads(text),
+        is_error=is_error,
+    )

@@ -12,6 +12,7 @@ from typing import Any
 
 from voiceprompt.agents.setup.files import SettingsFile
 from voiceprompt.agents.setup.jsonc import Keys
+from voiceprompt.base import places
 from voiceprompt.base.errors import BadInput
 
 # The hook gives up long before this. The margin is for a --timeout that the user adds.
@@ -29,7 +30,7 @@ def program() -> list[str]:
 def own_folders() -> dict[str, str]:
     """The variables without which the agent would look for another home or other models."""
     moved = {name: os.environ.get(name) for name in ("VOICEPROMPT_HOME", "VOICEPROMPT_CACHE")}
-    return {name: str(Path(path).expanduser().absolute()) for name, path in moved.items() if path}
+    return {name: str(places.expanded(path).absolute()) for name, path in moved.items() if path}
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 from voiceprompt.agents import SERVER_NAME, WAIT_TOOL_NAME
 from voiceprompt.agents.setup.entries import Entry, Hook, ListItem, Server
 from voiceprompt.agents.setup.files import SettingsFile
+from voiceprompt.base import places
 from voiceprompt.prompt.tool import TOOL_NAME
 
 # What the sound server and a browser are found by.
@@ -47,7 +48,7 @@ class Target:
 
 
 def _folder(variable: str, usual: str) -> Path:
-    return Path(os.environ.get(variable) or usual).expanduser().absolute()
+    return places.expanded(os.environ.get(variable) or usual).absolute()
 
 
 def _claude_code() -> Target:
