@@ -19,6 +19,8 @@ def values(talk):
     [
         (["yes", "sorry, I meant no", "yes", "yes"], [False, True]),
         (["yes", "scratch that, no", "yes", "yes"], [False, True]),
+        (["yes", "wait, no", "no", "yes"], [False, True]),
+        (["yes", "Actually, no.", "yes", "yes"], [False, True]),
         (["no", "I meant yes", "yes", "no"], [True, False]),
         (["no", "No, I meant yes", "yes", "no"], [True, False]),
         (["yes", "yes, oops, no"], [True, False]),

@@ -63,7 +63,10 @@ def _meaning(question: Question, reply: Reply) -> Interpretation:
         raise
     two_confirms = isinstance(question.previous, Confirm) and isinstance(question.field, Confirm)
     if two_confirms and meant.answer is not None and looks_back(reply):
-        return correction_in(question, reply) or meant
+        # "Wait, no" may be about either, so the last one's yes must not stand unasked.
+        takes_back = meant.answer == ConfirmAnswer(value=False)
+        back = Interpretation(Outcome.BACK, reply.text, meant.confidence)
+        return correction_in(question, reply) or (back if takes_back else meant)
     # "No, I meant develop" would otherwise pass for a refusal with a reason.
     if question.previous and meant.answer == ConfirmAnswer(value=False) and reason_in(Slots(reply)):
         return correction_in(question, reply) or meant
