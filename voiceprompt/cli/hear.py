@@ -28,7 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     clips.required = False
     parser.add_argument("--field", metavar="ID", help="the field, if there is more than one")
     parser.add_argument(
-        "--say", metavar="TEXT", action="append", help="a transcript, in place of clips; repeatable"
+        "--say",
+        metavar="TEXT",
+        type=options.words,
+        action="append",
+        help="a transcript, in place of clips; repeatable",
     )
     options.add_policy(parser)
     options.add_recognizer(parser)

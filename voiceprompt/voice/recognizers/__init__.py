@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from voiceprompt.base import places
 from voiceprompt.base.errors import BadInput, Unavailable
 from voiceprompt.base.validation import nearest
 from voiceprompt.dialogue.question import Hypothesis
@@ -46,7 +47,7 @@ def locate(name: str) -> Location:
         return Location(model.engine, model.folder, model)
     if not folder.strip():
         raise BadInput(f"{name!r} names no folder. Write {known} or {known}:FOLDER.")
-    return Location(model.engine, Path(folder.strip()).expanduser().absolute(), None)
+    return Location(model.engine, places.expanded(folder.strip()).absolute(), None)
 
 
 def check_name(name: str) -> None:

@@ -44,7 +44,7 @@ def installed(voice: str | None) -> Path:
     """The model file, or Unavailable with the fix. Never downloads."""
     _check_library()
     named = _named(voice)
-    path = named.path if named else places.home() / Path(str(voice).strip()).expanduser()
+    path = named.path if named else places.home() / places.expanded(str(voice).strip())
     for file in (path, Path(f"{path}.json")):
         if file.is_file():
             continue
