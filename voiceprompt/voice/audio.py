@@ -51,7 +51,8 @@ def normalized(samples: Samples) -> Samples:
     if not len(samples):
         return samples
     centred = samples - samples.mean()
-    return centred * np.float32(0.5 / max(float(np.abs(centred).max()), 1e-4))
+    scaled: Samples = centred * np.float32(0.5 / max(float(np.abs(centred).max()), 1e-4))
+    return scaled
 
 
 def read_clip(path: str | Path, *, max_seconds: float = MAX_CLIP_SECONDS) -> Audio:

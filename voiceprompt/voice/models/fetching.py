@@ -73,7 +73,7 @@ def download_file(source: Source, target: Path) -> None:
     """Goes on from what `target` already holds, and returns once its checksum is right."""
     if target.exists() and _sha256(target) == source.sha256:
         return
-    faults = []
+    faults: list[str] = []
     for url in source.urls():
         host = urlsplit(url).hostname
         if faults:

@@ -45,7 +45,7 @@ class WhisperModel:
         start = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
         self._start = [self._tokenizer.token_to_id(token) for token in start]
         self._previous = self._tokenizer.token_to_id("<|startofprev|>")
-        self._end: int = self._tokenizer.token_to_id("<|endoftext|>")
+        self._end = self._tokenizer.encode("<|endoftext|>", add_special_tokens=False).ids[0]
         first, last = _SILENCE_SECONDS
         burst = np.random.default_rng(0).normal(0, 0.1, RATE // 2).astype(np.float32)
         self._silence = self.encode(burst, window_seconds=last)[first * _STATES_PER_SECOND :]
@@ -54,7 +54,8 @@ class WhisperModel:
         """The cost grows with the window, which Whisper's usual 30 s mostly fills with nothing."""
         window = min(window_seconds, LONGEST_WINDOW_SECONDS)
         features = log_mel(samples, window, self._model.n_mels)
-        return np.array(self._model.encode(_batch_of(features)), np.float32)[0]
+        states: Samples = np.array(self._model.encode(_batch_of(features)), np.float32)[0]
+        return states
 
     def followed_by_silence(self, encoded: Samples) -> Samples:
         """On a short window Whisper repeats itself, for want of the silence that ends a text.
