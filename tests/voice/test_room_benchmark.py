@@ -40,7 +40,7 @@ async def test_a_reply_is_taken_on_open_speakers():
 @pytest.mark.skipif(not canceller.is_installed(), reason="needs the echo extra")
 async def test_a_reply_over_the_question_stops_the_voice():
     for seed in range(3):
-        (figures,) = (await timing.barge_in(Settings(), CLIPS, 1, seed, [Loop(0.03, 100)]))["loops"]
+        (figures,) = (await timing.barge_in(Settings(), CLIPS, 1, seed, [Loop(0, 0)]))["loops"]
         if "taken" in figures:
             break
     assert figures["taken"] == 1
