@@ -31,11 +31,13 @@ _GLANCES = ((1.05, 3), (1.5, 5))
 _ONE_WORD_SECONDS = 2.5
 _SHORT_WINDOW_SECONDS = 2
 _LONG_WINDOW_SECONDS = 6
+_WIDE_WINDOW_SECONDS = 8
 _TOKENS_PER_SECOND = 6
 
 _SURE = 0.9  # a free decode that needs no second opinion
 _CERTAIN = 0.999
 _WEAK = 0.5
+_DOUBTFUL = 0.4
 _NO_SPEECH = 0.6
 _FAINT = 0.02
 _MOST_RIVALS = 6
@@ -130,13 +132,27 @@ class _Recognition:
             best = max(hinted, key=hinted.__getitem__, default="")
             if self._reply_begun_by(best) and shares.get(best, 0) < _WEAK:
                 return {}
-            shares = self._pooled(shares, hinted)
+            shares = self._corroborated(self._pooled(shares, hinted))
         mark = "?" if "?" in free.text else ""
         return {
             word if word in self._favoured else word + mark: share
             for word, share in shares.items()
             if share >= _FAINT
         }
+
+    def _corroborated(self, shares: dict[str, float]) -> dict[str, float]:
+        """A doubtful yes rises or falls by one more free decode: a wide window errs elsewhere."""
+        word = max(shares, key=shares.__getitem__, default="")
+        if word not in self._likely - self._favoured or not _DOUBTFUL <= shares[word] < _SURE:
+            return shares
+        wide = self._model.encode(self._samples, window_seconds=_WIDE_WINDOW_SECONDS)
+        free = first_words(self._model.decode(wide, most_tokens=1))
+        support = free.get(word, 0)
+        if support < max([_DOUBTFUL, *free.values()]):
+            between = (shares[word] + support) / 2
+            return shares | {word: min(shares[word], between, _ceiling(word, free))}
+        rest = {other: share * (1 - support) for other, share in shares.items()}
+        return rest | {word: rest[word] + support}
 
     def _completed(self, words: dict[str, float], free: dict[str, float]) -> dict[str, float]:
         """A word is one token or several: "Conf" counts for "confirm", where that is likelier."""
