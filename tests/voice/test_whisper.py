@@ -2,6 +2,8 @@
 
 # ruff: noqa: F811
 
+import subprocess
+
 import pytest
 
 from tests.support.models import whisper  # noqa: F401
@@ -160,3 +162,9 @@ def test_only_a_pure_loop_is_cut_to_one_round(pieces, ended, text):
 @pytest.mark.parametrize("pieces", [" Yes|,| but", " Yes|,| yes|,| no", " Yes|.|.", " Yes|ter"])
 def test_a_word_that_another_may_follow_is_not_taken_alone(pieces):
     assert not is_one_token(decoding(pieces, ended=False))
+
+
+def test_a_mumbled_consent_is_not_taken_for_a_no(whisper, tmp_path):
+    subprocess.run(["espeak-ng", "-v", "en-us", "-w", tmp_path / "a.wav", "Go ahead."], check=True)
+    meant = understand(CONFIRM, hear_clip(CONFIRM, whisper, read_clip(tmp_path / "a.wav")))
+    assert (meant.outcome, meant.answer) != (Outcome.ANSWER, NO)

@@ -55,6 +55,8 @@ _SLIGHT_FAVOUR = 5
 # A sound this short holds a click or a scrap of a word, which Whisper completes as it likes.
 _SCRAP_SECONDS = 0.58
 _SCRAP_TRUST = 0.6
+# A mumbled "go ahead" opens like "no", and must be read back rather than taken as a refusal.
+_GUESSED_NO_TRUST = 0.7
 # Several pieces that make a sensible reply are seldom an accident.
 _PHRASE_ODDS = 3
 _FREE_TEXT_ODDS = 2
@@ -132,7 +134,7 @@ class _Recognition:
             best = max(hinted, key=hinted.__getitem__, default="")
             if self._reply_begun_by(best) and shares.get(best, 0) < _WEAK:
                 return {}
-            shares = self._corroborated(self._pooled(shares, hinted))
+            shares = self._corroborated(self._pooled(shares, hinted), unhinted)
         mark = "?" if "?" in free.text else ""
         return {
             word if word in self._favoured else word + mark: share
@@ -140,13 +142,13 @@ class _Recognition:
             if share >= _FAINT
         }
 
-    def _corroborated(self, shares: dict[str, float]) -> dict[str, float]:
+    def _corroborated(self, shares: dict[str, float], first: dict[str, float]) -> dict[str, float]:
         """A doubtful yes rises or falls by one more free decode: a wide window errs elsewhere."""
         word = max(shares, key=shares.__getitem__, default="")
         if word not in self._likely - self._favoured or not _DOUBTFUL <= shares[word] < _SURE:
             return shares
         wide = self._model.encode(self._samples, window_seconds=_WIDE_WINDOW_SECONDS)
-        free = first_words(self._model.decode(wide, most_tokens=1))
+        free = self._completed(first_words(self._model.decode(wide, most_tokens=1)), first)
         support = free.get(word, 0)
         if support < max([_DOUBTFUL, *free.values()]):
             between = (shares[word] + support) / 2
@@ -173,8 +175,9 @@ class _Recognition:
             return {}
         shares = self._one_word(glance, self._short)
         opening = words_of(free.text)[0]
+        trust = 1 if len(self._favoured) > 1 else _GUESSED_NO_TRUST
         return {
-            word: share
+            word: share * trust
             for word, share in shares.items()
             if word in self._favoured and word != opening and share >= _WEAK
         }
