@@ -33,6 +33,7 @@ class GivenOdds:
         ({"yes": 0.6}, {"yes": 0.9}, {"go": 0.5, "yes": 0.1}, "check"),
         ({"yes": 0.4}, {"yes": 0.7}, {"yes": 0.2}, "check"),
         ({"yes": 0.4}, {"yes": 0.7}, {"yes": 0.8}, "answer"),
+        ({"yes": 0.6, "yeah": 0.3}, {"yes": 0.9}, {"yeah": 0.8, "yes": 0.15}, "answer"),
     ],
 )
 def test_a_doubtful_yes_is_taken_only_if_a_wide_window_agrees(short, hinted, wide, outcome):

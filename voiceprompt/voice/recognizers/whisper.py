@@ -150,11 +150,14 @@ class _Recognition:
         wide = self._model.encode(self._samples, window_seconds=_WIDE_WINDOW_SECONDS)
         free = self._completed(first_words(self._model.decode(wide, most_tokens=1)), first)
         support = free.get(word, 0)
-        if support < max([_DOUBTFUL, *free.values()]):
-            between = (shares[word] + support) / 2
-            return shares | {word: min(shares[word], between, _ceiling(word, free))}
-        rest = {other: share * (1 - support) for other, share in shares.items()}
-        return rest | {word: rest[word] + support}
+        if support >= max([_DOUBTFUL, *free.values()]):
+            rest = {other: share * (1 - support) for other, share in shares.items()}
+            return rest | {word: rest[word] + support}
+        # A headset takes the hiss off "yes", so a sure "yeah" is no objection.
+        if sum(share for other, share in free.items() if other[:2] == word[:2]) >= _SURE:
+            return shares
+        between = (shares[word] + support) / 2
+        return shares | {word: min(shares[word], between, _ceiling(word, free))}
 
     def _completed(self, words: dict[str, float], free: dict[str, float]) -> dict[str, float]:
         """A word is one token or several: "Conf" counts for "confirm", where that is likelier."""
