@@ -1,5 +1,6 @@
 """Finds speech in a stream of sound, with Silero."""
 
+import math
 import weakref
 from dataclasses import dataclass
 from typing import Protocol
@@ -50,7 +51,9 @@ class SpeechDetector:
 
     def feed(self, samples: Samples) -> list[Frame]:
         """Judges each frame that these samples complete."""
-        waiting = np.concatenate([self._rest, np.nan_to_num(samples)], dtype=np.float32)
+        if not math.isfinite(samples.sum()):  # mending every piece costs a fifth of idle listening
+            samples = np.nan_to_num(samples)
+        waiting = np.concatenate([self._rest, samples], dtype=np.float32)
         whole = len(waiting) - len(waiting) % FRAME_SAMPLES
         self._rest = waiting[whole:]
         return [self._judge(frame) for frame in waiting[:whole].reshape(-1, FRAME_SAMPLES)]
