@@ -3,12 +3,10 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from voiceprompt.base import places
-from voiceprompt.base.errors import BadInput
-from voiceprompt.base.textfile import parse_toml, read_text
-from voiceprompt.base.validation import Table, check_version, path_of, problems_of
+from voiceprompt.base.validation import Table
 
 VERSION = 1
 
@@ -37,10 +35,4 @@ def load_settings() -> Settings:
     path = settings_file()
     if not path.exists():
         return Settings()
-    data = parse_toml(read_text(path), str(path))
-    check_version(data, VERSION, str(path))
-    try:
-        return Settings.model_validate(data)
-    except ValidationError as error:
-        lines = [f"{path_of(place)}: {text}" for place, text in problems_of(error)]
-        raise BadInput(f"{path} has invalid settings:", lines) from None
+    return Settings.from_file(path, version=VERSION, fault="has invalid settings")

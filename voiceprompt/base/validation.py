@@ -2,12 +2,14 @@
 
 import difflib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import InitErrorDetails, PydanticCustomError
 
 from voiceprompt.base.errors import MOST_PROBLEMS_SHOWN, BadInput
+from voiceprompt.base.textfile import parse_toml, read_text
 
 Place = tuple[int | str, ...]
 Problem = tuple[Place, str]
@@ -83,6 +85,17 @@ class Table(BaseModel):
     """A table in a file that people type: keys in any letter case, and none that is unknown."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def from_file(cls, path: Path, *, version: int, fault: str) -> Self:
+        """Reads a TOML file of up to this format version. `fault` follows its path in an error."""
+        data = parse_toml(read_text(path), str(path))
+        check_version(data, version, str(path))
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            lines = [f"{path_of(place)}: {text}" for place, text in problems_of(error)]
+            raise BadInput(f"{path} {fault}:", lines) from None
 
     @model_validator(mode="wrap")
     @classmethod

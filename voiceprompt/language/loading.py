@@ -7,12 +7,9 @@ from pathlib import Path
 from string import Formatter
 from types import MappingProxyType
 
-from pydantic import ValidationError
-
 from voiceprompt.base import places
 from voiceprompt.base.errors import BadInput
-from voiceprompt.base.textfile import parse_toml, read_text
-from voiceprompt.base.validation import check_version, nearest, path_of, plain_key, problems_of
+from voiceprompt.base.validation import nearest, plain_key
 from voiceprompt.language.lexicon import VERSION, Language, LanguageFile
 
 _FOLDER = Path(__file__).parent
@@ -69,13 +66,7 @@ def _find(name_or_path: str) -> Path:
 
 @lru_cache(maxsize=16)
 def _read(path: Path) -> LanguageFile:
-    data = parse_toml(read_text(path), str(path))
-    check_version(data, VERSION, str(path))
-    try:
-        return LanguageFile.model_validate(data)
-    except ValidationError as error:
-        lines = [f"{path_of(place)}: {text}" for place, text in problems_of(error)]
-        raise BadInput(f"{path} is not a valid language:", lines) from None
+    return LanguageFile.from_file(path, version=VERSION, fault="is not a valid language")
 
 
 def _completed(file: LanguageFile) -> LanguageFile:
