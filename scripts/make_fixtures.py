@@ -11,7 +11,7 @@ from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 from tqdm import tqdm
 
-from voiceprompt.voice.audio import RATE, Audio, Samples, normalized, write_clip
+from voiceprompt.voice.audio.samples import RATE, Audio, Samples, normalized, write_clip
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "audio"
 

@@ -33,10 +33,10 @@ if TYPE_CHECKING:
     from voiceprompt.routing.policy import Policy as Policy
     from voiceprompt.screen.protocol import Form as Form
     from voiceprompt.screen.protocol import Screen as Screen
-    from voiceprompt.voice.frames import AudioVoice as AudioVoice
-    from voiceprompt.voice.frames import load_recognizer as load_recognizer
+    from voiceprompt.voice.hosted.audio_voice import AudioVoice as AudioVoice
+    from voiceprompt.voice.hosted.audio_voice import load_recognizer as load_recognizer
+    from voiceprompt.voice.hosted.transcript_voice import TranscriptVoice as TranscriptVoice
     from voiceprompt.voice.protocol import Voice as Voice
-    from voiceprompt.voice.transcripts import TranscriptVoice as TranscriptVoice
 
 _EXPORTS = {
     "ask": "api",
@@ -64,10 +64,10 @@ _EXPORTS = {
     "Policy": "routing.policy",
     "Form": "screen.protocol",
     "Screen": "screen.protocol",
-    "AudioVoice": "voice.frames",
-    "load_recognizer": "voice.frames",
+    "AudioVoice": "voice.hosted.audio_voice",
+    "load_recognizer": "voice.hosted.audio_voice",
     "Voice": "voice.protocol",
-    "TranscriptVoice": "voice.transcripts",
+    "TranscriptVoice": "voice.hosted.transcript_voice",
 }
 
 if not TYPE_CHECKING:  # type checkers go by the imports above, and so still catch a misspelling

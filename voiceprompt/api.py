@@ -70,7 +70,7 @@ async def ask_async(
             page = LocalPage(port=settings.port, open_browser=settings.open_browser, announce=_log)
             screen, on_level = await stack.enter_async_context(page), page.inbox.level
         if isinstance(voice, str):
-            from voiceprompt.voice.live import LiveVoice
+            from voiceprompt.voice.local.voice import LiveVoice
 
             voice = await stack.enter_async_context(LiveVoice(load_settings(), on_level=on_level))
         run = Run(prompt, policy, voice=voice, screen=screen, on_event=on_event)

@@ -11,14 +11,14 @@ from typing import Any, Protocol
 import numpy as np
 
 from benchmarks.hearing.trials import MENUS, NUMBERS, Value, question
+from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.expected import Expected
 from voiceprompt.dialogue.question import Heard, Hypothesis, Outcome
-from voiceprompt.dialogue.weighing import understand
 from voiceprompt.prompt.answers import ConfirmAnswer, SingleSelectAnswer
 from voiceprompt.routing.policy import Policy
 from voiceprompt.voice import recognizers
-from voiceprompt.voice.audio import RATE, Audio, Samples
-from voiceprompt.voice.detection import FRAME_SAMPLES, FRAME_SECONDS, SpeechDetector
+from voiceprompt.voice.audio.samples import RATE, Audio, Samples
+from voiceprompt.voice.audio.vad import FRAME_SAMPLES, FRAME_SECONDS, SpeechDetector
 from voiceprompt.voice.listening import Listening
 
 _PEER_SILENCE_SECONDS = 1.0

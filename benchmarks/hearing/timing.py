@@ -14,8 +14,8 @@ from benchmarks.hearing.systems import Result, System
 from benchmarks.hearing.trials import Trial, question
 from voiceprompt.routing.policy import Policy
 from voiceprompt.voice import recognizers
-from voiceprompt.voice.audio import RATE, Audio
-from voiceprompt.voice.detection import FRAME_SAMPLES, FRAME_SECONDS, SpeechDetector
+from voiceprompt.voice.audio.samples import RATE, Audio
+from voiceprompt.voice.audio.vad import FRAME_SAMPLES, FRAME_SECONDS, SpeechDetector
 from voiceprompt.voice.listening import Listening, hear_clip
 
 _IDLE_SECONDS = 10

@@ -5,7 +5,7 @@ import random
 import sys
 from typing import Any
 
-from voiceprompt.hub.client import HubClient
+from voiceprompt.hub.client.sync import HubClient
 
 # The same for every caller, to tempt the hub into giving one caller another's answer.
 ON_SCREEN = {

@@ -20,9 +20,10 @@ import psutil
 
 from benchmarks.hub.caller import SPOKEN
 from tests.support.hub import Tab, is_gone, until
-from voiceprompt.hub import files, launching
-from voiceprompt.hub.client import HubClient
-from voiceprompt.hub.store import Entry, Store
+from voiceprompt.hub import paths
+from voiceprompt.hub.client import launch
+from voiceprompt.hub.client.sync import HubClient
+from voiceprompt.hub.store.prompts import Entry, Store
 
 Json = dict[str, Any]
 
@@ -153,7 +154,7 @@ def _strike(victim: str, callers: Callers, chance: random.Random) -> str:
         callers.kill(chance.choice(callers.running()))
         return victim
     pid = until(_hub_pid, 120)
-    address = files.read_address()
+    address = paths.read_address()
     with suppress(psutil.NoSuchProcess):
         psutil.Process(pid).kill()
     until(lambda: is_gone(pid))
@@ -163,7 +164,7 @@ def _strike(victim: str, callers: Callers, chance: random.Random) -> str:
 def _hub_pid() -> int | None:
     """A hub that is still starting has no address. On Linux, its lock gives it away."""
     with suppress(OSError, psutil.Error):
-        inode = files.path(files.HUB_LOCK).stat().st_ino
+        inode = paths.path(paths.HUB_LOCK).stat().st_ino
         for line in Path("/proc/locks").read_text().splitlines():
             *_, pid, file, _, _ = line.split()
             if (
@@ -171,7 +172,7 @@ def _hub_pid() -> int | None:
                 and "voiceprompt.hub" in psutil.Process(int(pid)).cmdline()
             ):
                 return int(pid)
-    address = files.read_address()
+    address = paths.read_address()
     return address.pid if address and not is_gone(address.pid) else None
 
 
@@ -182,7 +183,7 @@ def audit(callers: Callers, person: Person) -> Json:
     accepted = {report["accepted"] for report in reports if "accepted" in report}
     received = {r["waited_for"]: r["response"] for r in reports if "response" in r}
     answered = {name: response for name, response in received.items() if "answers" in response}
-    launching.stop_hub()
+    launch.stop_hub()
     with Store(writable=False) as store:
         entries = {entry.terms.id: entry for entry in store.latest(sys.maxsize)}
     with HubClient.connect() as hub:  # a new hub, which knows only what is on disk

@@ -15,8 +15,9 @@ import psutil
 
 from tests.support.hub import until
 from tests.support.room import Room
-from voiceprompt.hub import files, launching
-from voiceprompt.hub.client import HubClient
+from voiceprompt.hub import paths
+from voiceprompt.hub.client import launch
+from voiceprompt.hub.client.sync import HubClient
 
 Json = dict[str, Any]
 
@@ -41,7 +42,7 @@ def home(folder: Path) -> Iterator[Path]:
         yield folder
     finally:
         os.environ["VOICEPROMPT_HOME"] = str(folder)
-        launching.stop_hub()
+        launch.stop_hub()
 
 
 def first_sound(runs: int) -> Json:
@@ -58,7 +59,7 @@ def first_sound(runs: int) -> Json:
             times["hook"].append(_until_sound(room, hook, _call(number), answer=True))
         hub = psutil.Process(_pid())
         memory = sum(each.memory_info().rss for each in (hub, *hub.children(recursive=True)))
-        launching.stop_hub()
+        launch.stop_hub()
     return {
         "warm_hook_ms": _spread(times["hook"]),
         "peer_without_hub_ms": _spread(times["peer"]),
@@ -109,7 +110,7 @@ def history_cost(folder: Path, sizes: Sequence[int], runs: int) -> Json:
             hubs[size].open_page(browser=False)  # so that it waits while the others fill
             figures[size] = {
                 "start_ms": round((time.perf_counter() - began) * 1000),
-                "store_kb": files.path(files.STORE).stat().st_size >> 10,
+                "store_kb": paths.path(paths.STORE).stat().st_size >> 10,
             }
         times: dict[int, list[float]] = {size: [] for size in sizes}
         for _ in range(runs):

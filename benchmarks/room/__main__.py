@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.room import echo, talk, timing
 from benchmarks.room.stage import Json, Recordings
 from voiceprompt.base.settings import Settings
-from voiceprompt.voice import canceller
+from voiceprompt.voice.echo import canceller
 
 COUNTS = {"echo": 200, "replies": 96, "barge-in": 50, "talk": 30, "first-sound": 10}
 FAULTS = ("self_answers", "wrong", "yes", "failed_turns")

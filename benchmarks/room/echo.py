@@ -22,10 +22,10 @@ from benchmarks.room.stage import (
 )
 from tests.support.turns import trimmed
 from voiceprompt.base.settings import Settings
+from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.question import Outcome, Turn
-from voiceprompt.dialogue.weighing import understand
 from voiceprompt.voice import recognizers
-from voiceprompt.voice.audio import read_clip
+from voiceprompt.voice.audio.samples import read_clip
 from voiceprompt.voice.listening import hear_clip
 
 log = logging.getLogger(__name__)

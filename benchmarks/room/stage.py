@@ -16,13 +16,13 @@ import numpy as np
 from tests.support.room import Room
 from tests.support.samples import FIXTURES
 from voiceprompt.base.settings import Settings
+from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.events import Reply
 from voiceprompt.dialogue.machine import Dialogue
 from voiceprompt.dialogue.question import Heard, Outcome, Turn
-from voiceprompt.dialogue.weighing import understand
 from voiceprompt.prompt.answers import Answer
-from voiceprompt.voice.audio import RATE
-from voiceprompt.voice.live import LiveVoice
+from voiceprompt.voice.audio.samples import RATE
+from voiceprompt.voice.local.voice import LiveVoice
 
 Json = dict[str, Any]
 

@@ -11,7 +11,7 @@ from benchmarks.room.stage import CONFIRM, Json, Loop, Recordings, spread, stage
 from voiceprompt.api import ask_async
 from voiceprompt.base.settings import Settings
 from voiceprompt.dialogue.actions import Asked, Replied, Report
-from voiceprompt.voice.audio import RATE, Audio, read_clip
+from voiceprompt.voice.audio.samples import RATE, Audio, read_clip
 
 log = logging.getLogger(__name__)
 

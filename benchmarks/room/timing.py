@@ -24,7 +24,7 @@ from benchmarks.room.stage import (
 from tests.support.air import BLOCK
 from tests.support.turns import trimmed
 from voiceprompt.base.settings import Settings
-from voiceprompt.voice.audio import Audio, Samples, read_clip
+from voiceprompt.voice.audio.samples import Audio, Samples, read_clip
 from voiceprompt.voice.synthesis import Synthesizer
 from voiceprompt.voice.synthesis.sentences import sentences
 

@@ -8,7 +8,7 @@ from tests.support.hub import hub_stopped  # noqa: F401
 from tests.support.room import room  # noqa: F401
 from voiceprompt.agents.setup import entries
 from voiceprompt.cli import main
-from voiceprompt.hub import files
+from voiceprompt.hub import paths
 from voiceprompt.voice import recognizers
 
 
@@ -34,12 +34,12 @@ def test_a_machine_that_works_passes(room):  # noqa: F811
     notes = {part for part, (state, _) in found.items() if state != "ok"}
     assert notes == {"claude-code", "opencode", "copilot"}
     assert "dBFS" in found["input level"][1]
-    assert files.read_address() is None, "the hub was left running"
+    assert paths.read_address() is None, "the hub was left running"
 
 
 def test_every_fault_is_found_in_one_run_and_has_its_fix(room, user, home, monkeypatch):  # noqa: F811
     (home / "settings.toml").write_text('speaker = "gramophone"')
-    files.set_muted(True)
+    paths.set_muted(True)
     monkeypatch.setattr(entries, "program", lambda: ["/gone/voiceprompt"])
     main(["install", "claude-code", "--no-download"])
     (user / ".codex").mkdir()

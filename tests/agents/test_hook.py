@@ -10,7 +10,7 @@ from tests.support.agents import only_open_form, open_forms, page, permission, r
 from tests.support.command import voiceprompt
 from tests.support.hub import hub_stopped, until  # noqa: F401
 from tests.support.room import room, wait_for  # noqa: F401
-from voiceprompt.hub import files
+from voiceprompt.hub import paths
 from voiceprompt.voice import recognizers
 
 NPM_TEST = permission("Bash", command="npm test")
@@ -90,7 +90,7 @@ def test_a_risky_command_takes_a_second_word():
 )
 def test_bad_input_and_calls_that_are_not_ours_ask_nothing(call):
     assert hook(call, "yes") is None
-    assert files.read_address() is None
+    assert paths.read_address() is None
 
 
 def test_multiple_choice_questions_are_answered_in_the_tools_input():

@@ -26,7 +26,7 @@ from tests.support.command import COMMAND, voiceprompt
 from tests.support.hub import hub_stopped, kill_hub, until  # noqa: F401
 from tests.support.room import room  # noqa: F401
 from voiceprompt.base.places import model_cache
-from voiceprompt.hub import files
+from voiceprompt.hub import paths
 from voiceprompt.voice import recognizers
 
 PROTOCOLS = {"auto": "2026-07-28", "legacy": "2025-11-25"}
@@ -68,7 +68,7 @@ async def test_a_session_answers_cancels_withdraws_and_goes_on(mode):
         assert all(
             t.annotations.read_only_hint and not t.annotations.open_world_hint for t in tools
         )
-        assert files.read_address() is None, "starting the server must load nothing"
+        assert paths.read_address() is None, "starting the server must load nothing"
         tab = page()
 
         invalid = await client.call_tool(ASK, {"fields": [{"type": "singleSelect", "id": "a"}]})
@@ -215,7 +215,7 @@ def post(url, message, **headers):
 
 
 def hub_connections():
-    address = files.read_address()
+    address = paths.read_address()
     sockets = psutil.Process(address.pid).net_connections()
     return sum(bool(each.raddr) and each.laddr.port == address.port for each in sockets)
 
@@ -225,7 +225,7 @@ def test_http_admits_only_its_token_and_lets_go_of_a_client_that_drops():
     hello = {"id": 1, "method": "initialize", "params": client | {"protocolVersion": "2025-06-18"}}
     with http_server() as (url, token):
         own, tab = {"Authorization": f"Bearer {token}"}, page()
-        assert files.path("serve-token").stat().st_mode & 0o077 == 0
+        assert paths.path("serve-token").stat().st_mode & 0o077 == 0
         assert post(url, hello).status == 401
         assert post(url, hello, Authorization=f"Bearer {tab.url.split('/')[3]}").status == 401
         assert post(url, hello, **own, Host="elsewhere.example").status == 403

@@ -3,7 +3,7 @@ import pytest
 from tests.support.asking import one_hub, shared_home, waiting  # noqa: F401
 from tests.support.command import voiceprompt
 from tests.support.hub import kill_hub, until
-from voiceprompt.hub import files
+from voiceprompt.hub import paths
 
 
 @pytest.mark.parametrize(
@@ -43,8 +43,8 @@ def test_a_reply_on_the_command_line_answers_no_other_command():
 
 def test_it_outlives_a_killed_hub():
     with waiting("confirm", "Go on?", "--policy", "screen-only") as (process, tab, prompt_id):
-        first = files.read_address()
+        first = paths.read_address()
         kill_hub()
-        until(lambda: files.read_address() not in (None, first))
+        until(lambda: paths.read_address() not in (None, first))
         tab.answer(prompt_id, confirm=True)
         assert process.wait(30) == 0

@@ -9,7 +9,7 @@ import soundfile
 from tests.support.command import COMMAND, voiceprompt
 from tests.support.samples import FIXTURES, prompt_file
 from voiceprompt.voice import recognizers
-from voiceprompt.voice.audio import read_clip
+from voiceprompt.voice.audio.samples import read_clip
 
 CONFIRM = prompt_file("confirm")
 YES, NO = (FIXTURES / "audio" / f"{name}.flac" for name in ("yes", "no"))

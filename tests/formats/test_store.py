@@ -4,14 +4,14 @@ from pathlib import Path
 
 from tests.support.command import voiceprompt
 from tests.support.hub import Tab, as_answer, hub_stopped, note_and_question, submit  # noqa: F401
-from voiceprompt.hub import files
-from voiceprompt.hub.client import HubClient
-from voiceprompt.hub.store import Store, now_ms
+from voiceprompt.hub import paths
+from voiceprompt.hub.client.sync import HubClient
+from voiceprompt.hub.store.prompts import Store, now_ms
 
 
 def install(sample):
-    files.make_folder()
-    with closing(sqlite3.connect(files.path(files.STORE))) as store, store:
+    paths.make_folder()
+    with closing(sqlite3.connect(paths.path(paths.STORE))) as store, store:
         store.executescript((Path(__file__).parent / sample).read_text())
         store.execute("UPDATE prompts SET asked_at = ?1, changed_at = ?1", [now_ms()])
 

@@ -9,8 +9,9 @@ import pytest
 
 from tests.support.hub import Tab, until
 from voiceprompt import Heard
-from voiceprompt.hub import files, lifetime, room
-from voiceprompt.hub.client import HubClient
+from voiceprompt.hub import paths
+from voiceprompt.hub.client.sync import HubClient
+from voiceprompt.hub.server import main, voice_queue
 
 
 class Devices:
@@ -72,7 +73,7 @@ class ThreadedHub:
         self._clients = []
 
     def start(self):
-        files.make_folder()
+        paths.make_folder()
         listening = threading.Event()
         self._thread = threading.Thread(target=asyncio.run, args=[self._serve(listening.set)])
         self._thread.start()
@@ -83,7 +84,7 @@ class ThreadedHub:
         if self._thread.is_alive():
             self._loop.call_soon_threadsafe(self._task.cancel)
             self._thread.join()
-            files.remove_address()
+            paths.remove_address()
 
     def restart(self):
         self.stop()
@@ -102,13 +103,13 @@ class ThreadedHub:
         self._loop, self._task = asyncio.get_running_loop(), asyncio.current_task()
         self._loop.add_signal_handler = lambda *_: None  # only the main thread may
         with suppress(asyncio.CancelledError):
-            await lifetime.serve(on_listening)
+            await main.serve(on_listening)
 
 
 @pytest.fixture
 def devices(monkeypatch):
     devices = Devices()
-    monkeypatch.setattr(room, "open_voice", lambda *_: nullcontext(devices))
+    monkeypatch.setattr(voice_queue, "open_voice", lambda *_: nullcontext(devices))
     return devices
 
 

@@ -23,8 +23,9 @@ from tests.support.hub import (  # noqa: F401
     until,
 )
 from voiceprompt import Unavailable
-from voiceprompt.hub import desktop, files, finding, wire
-from voiceprompt.hub.client import HubClient
+from voiceprompt.hub import environment, paths, protocol
+from voiceprompt.hub.client import connect
+from voiceprompt.hub.client.sync import HubClient
 
 
 def status():
@@ -35,7 +36,7 @@ def status():
 def test_start_status_and_stop():
     assert voiceprompt("hub", "status").returncode == 1
     assert voiceprompt("mute").returncode == 0
-    assert files.read_address() is None
+    assert paths.read_address() is None
     started = json.loads(voiceprompt("hub", "start", "--json").stdout)
     assert started["running"] and started["muted"]
     assert f"process {started['pid']}" in voiceprompt("hub", "status").stdout
@@ -49,7 +50,7 @@ def test_ten_clients_at_once_get_one_hub():
     command = [*COMMAND, "confirm", "Go on?", "--say", "yes"]
     clients = [subprocess.Popen(command) for _ in range(10)]
     assert [client.wait(200) for client in clients] == [0] * 10
-    pid = files.read_address().pid
+    pid = paths.read_address().pid
 
     def is_ours(process):
         home = (process.info["environ"] or {}).get("VOICEPROMPT_HOME")
@@ -57,7 +58,7 @@ def test_ten_clients_at_once_get_one_hub():
         return is_hub and home == os.environ["VOICEPROMPT_HOME"]
 
     assert [p.pid for p in psutil.process_iter(["cmdline", "environ"]) if is_ours(p)] == [pid]
-    assert files.path(files.LOG).read_text() == ""
+    assert paths.path(paths.LOG).read_text() == ""
 
 
 def test_the_hub_keeps_nothing_of_the_client_that_started_it(tmp_path):
@@ -68,7 +69,7 @@ def test_the_hub_keeps_nothing_of_the_client_that_started_it(tmp_path):
         os.close(writing)
         with open(reading, "rb") as output:  # noqa: PTH123
             output.read()  # ends only when no process has the pipe
-    hub = psutil.Process(files.read_address().pid)
+    hub = psutil.Process(paths.read_address().pid)
     assert client.returncode == 0
     assert hub.cwd() == "/" and os.getsid(hub.pid) != os.getsid(0)
 
@@ -77,19 +78,19 @@ def test_after_a_kill_the_form_is_back_at_its_address_with_its_draft_and_its_cal
     with HubClient.connect() as hub, ThreadPoolExecutor() as pool:
         tab, prompt_id = Tab(hub.url()), submit(hub, note_and_question(), policy="screen-only")
         tab.act(prompt_id, "edit", fieldId="note", draft=as_answer("Half"))
-        waiting, first = pool.submit(hub.wait, prompt_id, 60), files.read_address()
+        waiting, first = pool.submit(hub.wait, prompt_id, 60), paths.read_address()
         kill_hub()
-        until(lambda: files.read_address() not in (None, first))
+        until(lambda: paths.read_address() not in (None, first))
         assert tab.view(prompt_id)["fields"]["note"]["draft"] == as_answer("Half")
         tab.answer(prompt_id, note="Whole", go=True)
         assert waiting.result()["answers"]["note"] == as_answer("Whole")
 
 
 def test_stale_files_and_a_taken_port_sort_themselves_out(home):
-    files.make_folder()
-    for name in (files.HUB_LOCK, files.START_LOCK, files.ADDRESS):
-        files.path(name).write_text(str(os.getpid()))
-    with socket.create_server((wire.LOOPBACK, 0)) as other_program:
+    paths.make_folder()
+    for name in (paths.HUB_LOCK, paths.START_LOCK, paths.ADDRESS):
+        paths.path(name).write_text(str(os.getpid()))
+    with socket.create_server((protocol.LOOPBACK, 0)) as other_program:
         taken = other_program.getsockname()[1]
         (home / "settings.toml").write_text(f"port = {taken}")
         with HubClient.connect() as hub:
@@ -99,7 +100,7 @@ def test_stale_files_and_a_taken_port_sort_themselves_out(home):
 
 def test_a_port_that_is_pinned_later_takes_effect(home):
     with HubClient.connect() as hub:
-        with socket.create_server((wire.LOOPBACK, 0)) as free:
+        with socket.create_server((protocol.LOOPBACK, 0)) as free:
             port = free.getsockname()[1]
         (home / "settings.toml").write_text(f"port = {port}")
         assert f":{port}/" in hub.url()
@@ -108,31 +109,31 @@ def test_a_port_that_is_pinned_later_takes_effect(home):
 def test_a_later_install_replaces_the_hub_and_its_prompts_go_on(monkeypatch):
     with HubClient.connect() as old:
         prompt_id, before = submit(old, policy="screen-only"), old.status()["pid"]
-        looks = iter([wire.installed_at() + 1] * 2)
+        looks = iter([protocol.installed_at() + 1] * 2)
         with monkeypatch.context() as patch:
-            patch.setattr(wire, "installed_at", lambda: next(looks))
+            patch.setattr(protocol, "installed_at", lambda: next(looks))
             assert status()["pid"] != before
         assert old.wait(prompt_id, 0) == {"pending": True, "promptId": prompt_id}
 
 
 def test_a_client_that_outlived_its_release_leaves_the_new_hub_be(monkeypatch):
     pid = status()["pid"]
-    monkeypatch.setattr(wire, "VERSION", 0)
-    monkeypatch.setattr(wire, "installed_at", lambda: 0)
+    monkeypatch.setattr(protocol, "VERSION", 0)
+    monkeypatch.setattr(protocol, "installed_at", lambda: 0)
     with pytest.raises(Unavailable, match="another release"):
-        finding.dial(start=True, again=True)
+        connect.dial(start=True, again=True)
     assert not is_gone(pid)
 
 
 def test_a_stuck_hub_is_replaced(monkeypatch):
-    stuck, patient = status()["pid"], finding.greet
+    stuck, patient = status()["pid"], connect.greet
     os.kill(stuck, signal.SIGSTOP)
 
     def greet(address):
-        monkeypatch.setattr(finding, "GREETING_SECONDS", 0.1 if address.pid == stuck else 30)
+        monkeypatch.setattr(connect, "GREETING_SECONDS", 0.1 if address.pid == stuck else 30)
         return patient(address)
 
-    monkeypatch.setattr(finding, "greet", greet)
+    monkeypatch.setattr(connect, "greet", greet)
     assert status()["pid"] != stuck
     until(lambda: is_gone(stuck))
 
@@ -157,7 +158,7 @@ def test_it_leaves_when_its_home_is_deleted(home):
 def test_a_bare_environment_finds_the_desktop(tmp_path):
     (tmp_path / "bus").touch()
     (tmp_path / "wayland-1").touch()
-    assert desktop.usual(tmp_path).items() >= {
+    assert environment.usual(tmp_path).items() >= {
         ("XDG_RUNTIME_DIR", str(tmp_path)),
         ("DBUS_SESSION_BUS_ADDRESS", f"unix:path={tmp_path}/bus"),
         ("WAYLAND_DISPLAY", "wayland-1"),

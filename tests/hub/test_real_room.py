@@ -10,7 +10,7 @@ from tests.support.hub import hub_stopped, until  # noqa: F401
 from tests.support.models import whisper  # noqa: F401
 from tests.support.room import room  # noqa: F401
 from voiceprompt.base import places
-from voiceprompt.hub.client import HubClient
+from voiceprompt.hub.client.sync import HubClient
 
 CLIPS = places.shipped("fixtures") / "audio"
 

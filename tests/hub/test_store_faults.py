@@ -10,9 +10,10 @@ import pytest
 from tests.support.command import voiceprompt
 from tests.support.hub import Tab, as_answer, hub_stopped, kill_hub, submit, until  # noqa: F401
 from voiceprompt import Unavailable
-from voiceprompt.hub import database, files
-from voiceprompt.hub.client import HubClient
-from voiceprompt.hub.store import Store
+from voiceprompt.hub import paths
+from voiceprompt.hub.client.sync import HubClient
+from voiceprompt.hub.store import sqlite
+from voiceprompt.hub.store.prompts import Store
 
 PAGE_BYTES = 4096
 
@@ -76,7 +77,7 @@ def store_file(hub):
     client = hub.client()
     client.wait(submit(client, script=["yes"]), 30)
     hub.stop()
-    return files.path(files.STORE)
+    return paths.path(paths.STORE)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +87,7 @@ def store_file(hub):
         (lambda path: scramble(path, PAGE_BYTES), "is damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[: 3 * PAGE_BYTES]), "is damaged"),
         (lambda path: run_sql(path, "PRAGMA application_id = 7"), "another program's"),
-        (lambda path: run_sql(path, f"PRAGMA user_version = {database.VERSION + 1}"), "Upgrade"),
+        (lambda path: run_sql(path, f"PRAGMA user_version = {sqlite.VERSION + 1}"), "Upgrade"),
     ],
     ids=["header", "pages", "cut short", "foreign", "later release"],
 )
@@ -113,6 +114,6 @@ def test_a_command_tells_of_a_damaged_store_and_its_advice_works(store_file, tmp
 def test_an_entry_that_cannot_be_read_is_an_error_and_no_answer(hub):
     client = hub.client()
     prompt_id = client.wait(submit(client, script=["no"]), 30)["promptId"]
-    run_sql(files.path(files.STORE), "UPDATE prompts SET response = '{\"answ'")
+    run_sql(paths.path(paths.STORE), "UPDATE prompts SET response = '{\"answ'")
     with pytest.raises(Unavailable, match="is damaged"):
         client.wait(prompt_id, 0)

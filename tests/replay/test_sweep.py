@@ -6,7 +6,7 @@ import pytest
 from tests.support.scenarios import clip, write_scenario
 from voiceprompt.replay import degrade, sweep
 from voiceprompt.replay.runner import Options, Runner
-from voiceprompt.voice.audio import RATE, Audio, read_clip
+from voiceprompt.voice.audio.samples import RATE, Audio, read_clip
 
 
 def tone(hertz):

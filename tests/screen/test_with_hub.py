@@ -10,8 +10,8 @@ from tests.support.browser import PHONE, choose, editor, field, hit, submit
 from tests.support.command import voiceprompt
 from tests.support.desk import confirm, text
 from tests.support.hub import Tab, hub_stopped, kill_hub, until  # noqa: F401
-from voiceprompt.hub import files
-from voiceprompt.hub.client import HubClient
+from voiceprompt.hub import paths
+from voiceprompt.hub.client.sync import HubClient
 
 pytestmark = pytest.mark.anyio
 
@@ -57,7 +57,7 @@ async def test_typing_outlasts_the_agents_timeout_and_a_crash_and_is_collected_l
         await hit(phone.get_by_role("button", name="Inbox"))
         await hit(phone.get_by_role("switch", name="Mute"))
         await expect(phone.get_by_role("switch")).to_be_checked()
-        assert files.is_muted()
+        assert paths.is_muted()
         hub.set_muted(False)
         await expect(phone.get_by_role("switch")).not_to_be_checked()
         await hit(phone.locator(".history .entry", has_text="shop"))

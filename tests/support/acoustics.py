@@ -12,12 +12,12 @@ import numpy as np
 
 from tests.support.air import reverberation
 from voiceprompt.dialogue.question import Hypothesis
-from voiceprompt.voice.audio import RATE
-from voiceprompt.voice.exchange import Exchange
-from voiceprompt.voice.gate import Gate
+from voiceprompt.voice.audio.samples import RATE
+from voiceprompt.voice.echo.reply_start import Gate
 from voiceprompt.voice.listening import Listening
-from voiceprompt.voice.playback import Playback
-from voiceprompt.voice.streams import Streams
+from voiceprompt.voice.local.playback import Playback
+from voiceprompt.voice.local.streams import Streams
+from voiceprompt.voice.local.turn import Exchange
 from voiceprompt.voice.synthesis.sentences import sentences
 
 BLOCK = RATE // 50

@@ -8,8 +8,8 @@ from pathlib import Path
 from tests.support.command import COMMAND
 from tests.support.hub import Tab, until
 from voiceprompt.base.places import model_cache
-from voiceprompt.hub import files
-from voiceprompt.hub.client import HubClient
+from voiceprompt.hub import paths
+from voiceprompt.hub.client.sync import HubClient
 
 NPM_CLIENTS = Path(__file__).parents[1] / "agents/clients"
 ASK, WAIT = "PromptForUserInput", "WaitForUserInput"
@@ -58,7 +58,7 @@ def http_server(*options):
     with running(*SILENT_SERVE, "--http", "--port", "0", *options) as server:
         url = server.stdout.readline().strip()
         assert url, server.stderr.read()
-        yield url, files.path("serve-token").read_text()
+        yield url, paths.path("serve-token").read_text()
 
 
 def scratch_user(folder):

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.command import COMMAND
 from tests.support.hub import Tab
-from voiceprompt.hub import launching
+from voiceprompt.hub.client import launch
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +17,7 @@ def shared_home(tmp_path_factory):
     yield folder
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VOICEPROMPT_HOME", str(folder))
-        launching.stop_hub()
+        launch.stop_hub()
 
 
 @pytest.fixture(autouse=True)

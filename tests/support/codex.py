@@ -18,7 +18,7 @@ from pathlib import Path
 from tests.support.agents import NPM_CLIENTS, open_forms, page
 from tests.support.hub import until
 from voiceprompt.agents.hooks.protocol import FIELD_ID
-from voiceprompt.hub import launching
+from voiceprompt.hub.client import launch
 
 CODEX = NPM_CLIENTS / "node_modules/.bin/codex"
 OFFLINE = ["unshare", "--map-root-user", "--net"]
@@ -150,4 +150,4 @@ if __name__ == "__main__":
     try:
         print(json.dumps(run(**json.load(sys.stdin))))
     finally:
-        launching.stop_hub()
+        launch.stop_hub()

@@ -9,7 +9,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from voiceprompt.hub import files, launching
+from voiceprompt.hub import paths
+from voiceprompt.hub.client import launch
 
 
 @pytest.fixture(autouse=True)
@@ -17,7 +18,7 @@ def hub_stopped(home, monkeypatch):
     """Stops the hub of the test's home. End its clients first, or they start another."""
     yield
     monkeypatch.setenv("VOICEPROMPT_HOME", str(home))
-    launching.stop_hub()
+    launch.stop_hub()
 
 
 def until(condition, seconds=30):
@@ -37,7 +38,7 @@ def is_gone(pid):
 
 def kill_hub():
     """Ends the home's hub as a crash does."""
-    pid = files.read_address().pid
+    pid = paths.read_address().pid
     psutil.Process(pid).kill()
     until(lambda: is_gone(pid))
 

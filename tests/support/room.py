@@ -20,8 +20,8 @@ import soundfile
 
 from tests.support import air
 from tests.support.air import BLOCK, RAW, blocks_of
-from voiceprompt.voice.audio import RATE, Audio
-from voiceprompt.voice.cues import LISTENING_HERTZ
+from voiceprompt.voice.audio.cues import LISTENING_HERTZ
+from voiceprompt.voice.audio.samples import RATE, Audio
 
 _PACKAGES = "needs pulseaudio, pulseaudio-utils and libasound2-plugins"
 needs_sound_server = pytest.mark.skipif(not shutil.which("pulseaudio"), reason=_PACKAGES)

@@ -3,7 +3,7 @@
 from functools import cache
 
 from voiceprompt.voice import recognizers
-from voiceprompt.voice.audio import RATE
+from voiceprompt.voice.audio.samples import RATE
 
 
 @cache

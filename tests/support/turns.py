@@ -3,10 +3,10 @@
 import numpy as np
 
 from tests.support.samples import FIXTURES, sample
+from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.question import Question, Turn
-from voiceprompt.dialogue.weighing import understand
 from voiceprompt.routing.loading import load_policy
-from voiceprompt.voice.audio import RATE, Audio, read_clip
+from voiceprompt.voice.audio.samples import RATE, Audio, read_clip
 
 LABEL = "Apply the patch?"
 

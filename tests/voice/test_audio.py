@@ -4,7 +4,7 @@ import soundfile
 
 from tests.support.samples import FIXTURES
 from voiceprompt.base.errors import BadInput
-from voiceprompt.voice.audio import RATE, Audio, read_clip, write_clip
+from voiceprompt.voice.audio.samples import RATE, Audio, read_clip, write_clip
 
 YES = read_clip(FIXTURES / "audio" / "yes.flac")
 LONG = read_clip(FIXTURES / "audio" / "talk.flac")

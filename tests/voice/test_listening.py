@@ -8,8 +8,8 @@ import pytest
 from tests.support.models import whisper  # noqa: F401
 from tests.support.turns import spoken, turn, value_of
 from voiceprompt.dialogue.question import Heard
-from voiceprompt.voice import detection
-from voiceprompt.voice.audio import RATE, Audio
+from voiceprompt.voice.audio import vad
+from voiceprompt.voice.audio.samples import RATE, Audio
 from voiceprompt.voice.listening import Listening, hear_clip
 
 QUESTION = turn().question
@@ -89,8 +89,8 @@ def test_talk_that_goes_on_is_ended_at_the_limit(whisper):
 
 def test_the_portable_detector_finds_the_same_speech(monkeypatch):
     samples = sound(0.5, "yes", 0.5).samples
-    usual = [frame.speech for frame in detection.SpeechDetector().feed(samples)]
-    monkeypatch.setattr(detection, "_idle_models", [detection._PortableSilero()])
-    portable = [frame.speech for frame in detection.SpeechDetector().feed(samples)]
+    usual = [frame.speech for frame in vad.SpeechDetector().feed(samples)]
+    monkeypatch.setattr(vad, "_idle_models", [vad._PortableSilero()])
+    portable = [frame.speech for frame in vad.SpeechDetector().feed(samples)]
     assert sum(usual) > 8
     assert np.sum(np.not_equal(usual, portable)) <= 3

@@ -10,7 +10,8 @@ from benchmarks.room.stage import Loop, Recordings
 from tests.support.models import whisper  # noqa: F401
 from tests.support.room import needs_sound_server
 from voiceprompt.base.settings import Settings
-from voiceprompt.voice import canceller, recognizers
+from voiceprompt.voice import recognizers
+from voiceprompt.voice.echo import canceller
 
 pytestmark = [pytest.mark.anyio, needs_sound_server]
 

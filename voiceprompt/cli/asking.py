@@ -8,10 +8,10 @@ from pathlib import Path
 
 from voiceprompt.cli import options
 from voiceprompt.cli.output import tell
-from voiceprompt.hub.client import HubClient
+from voiceprompt.hub.client.sync import HubClient
 from voiceprompt.hub.project import project_of
+from voiceprompt.hub.protocol import Message
 from voiceprompt.hub.submission import Request, is_final
-from voiceprompt.hub.wire import Message
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> Exit:
 
 async def _demo(args: argparse.Namespace, recognizer: str) -> Response:
     from voiceprompt.screen.server import LocalPage
-    from voiceprompt.voice.live import LiveVoice
+    from voiceprompt.voice.local.voice import LiveVoice
 
     settings = load_settings()
     page = LocalPage(
@@ -78,7 +78,7 @@ async def _demo(args: argparse.Namespace, recognizer: str) -> Response:
 
 
 def _recordings(recognizer: str) -> Voice:
-    from voiceprompt.voice.audio import read_clip
+    from voiceprompt.voice.audio.samples import read_clip
 
     if problem := recognizers.problem(recognizer):
         raise Unavailable(problem)

@@ -3,7 +3,7 @@
 import argparse
 import dataclasses
 
-from voiceprompt.agents.checkup import examine
+from voiceprompt.agents.doctor import examine
 from voiceprompt.cli import options
 from voiceprompt.cli.output import Exit, print_json, print_text
 

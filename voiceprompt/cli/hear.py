@@ -9,8 +9,8 @@ from voiceprompt.base.errors import BadInput
 from voiceprompt.base.validation import nearest
 from voiceprompt.cli import options
 from voiceprompt.cli.output import Exit, print_json, tell
+from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.question import Heard, Outcome, Question
-from voiceprompt.dialogue.weighing import understand
 from voiceprompt.prompt.fields import Field
 from voiceprompt.prompt.request import Prompt, read_prompt
 
@@ -72,7 +72,7 @@ def _said(question: Question, texts: list[str]) -> Iterator[Line]:
 
 def _played(question: Question, clips: list[str], recognizer_name: str) -> Iterator[Line]:
     from voiceprompt.voice import recognizers
-    from voiceprompt.voice.audio import read_clip
+    from voiceprompt.voice.audio.samples import read_clip
     from voiceprompt.voice.listening import hear_clip
 
     recognizer = None

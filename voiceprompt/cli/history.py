@@ -8,7 +8,7 @@ from voiceprompt.base.errors import BadInput
 from voiceprompt.base.terminal import printable
 from voiceprompt.cli.output import Exit, print_json, print_text, tell
 from voiceprompt.hub.project import name_of, project_of
-from voiceprompt.hub.store import Entry, Json, Store
+from voiceprompt.hub.store.prompts import Entry, Json, Store
 from voiceprompt.prompt import answers
 from voiceprompt.prompt.fields import Confirm, Field
 

@@ -12,7 +12,7 @@ from voiceprompt.base.textfile import parse_json, read_text
 from voiceprompt.cli import asking, options
 from voiceprompt.cli.output import Exit, print_json, tell
 from voiceprompt.dialogue.reasons import GAVE_UP
-from voiceprompt.hub.client import HubClient
+from voiceprompt.hub.client.sync import HubClient
 from voiceprompt.hub.project import project_of
 from voiceprompt.hub.submission import Script, is_final
 

@@ -3,9 +3,9 @@
 import argparse
 
 from voiceprompt.cli.output import Exit, print_json, print_table, print_text, tell
-from voiceprompt.hub import launching
-from voiceprompt.hub.client import HubClient, NoHub
-from voiceprompt.hub.wire import Message
+from voiceprompt.hub.client import launch
+from voiceprompt.hub.client.sync import HubClient, NoHub
+from voiceprompt.hub.protocol import Message
 
 _JSON_NAMES = {"started_at": "startedAt", "open_prompts": "openPrompts"}
 
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Exit:
     if args.action == "stop":
-        tell("The hub has stopped." if launching.stop_hub() else "The hub was not running.")
+        tell("The hub has stopped." if launch.stop_hub() else "The hub was not running.")
         return Exit.OK
     try:
         with HubClient.connect(start=args.action == "start") as hub:

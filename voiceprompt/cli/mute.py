@@ -4,8 +4,8 @@ import argparse
 from contextlib import suppress
 
 from voiceprompt.cli.output import Exit, tell
-from voiceprompt.hub import files
-from voiceprompt.hub.client import HubClient, NoHub
+from voiceprompt.hub import paths
+from voiceprompt.hub.client.sync import HubClient, NoHub
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +20,6 @@ def run(args: argparse.Namespace) -> Exit:
 
 def set_muted(muted: bool) -> None:
     """It holds for the next hub too, so none is started."""
-    files.set_muted(muted)
+    paths.set_muted(muted)
     with suppress(NoHub), HubClient.connect(start=False) as hub:
         hub.set_muted(muted)

@@ -3,7 +3,7 @@
 import argparse
 
 from voiceprompt.cli.output import Exit, print_text, tell
-from voiceprompt.hub.client import HubClient
+from voiceprompt.hub.client.sync import HubClient
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from voiceprompt.cli.output import Exit, print_json, print_table, print_text, tell
-from voiceprompt.hub.client import HubClient
+from voiceprompt.hub.client.sync import HubClient
 from voiceprompt.screen.network import checked_address
 
 _ALL = object()

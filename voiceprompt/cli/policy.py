@@ -134,7 +134,7 @@ def _prompts(args: argparse.Namespace) -> Iterator[tuple[str, Prompt | BadInput]
                 except BadInput as error:
                     yield source_name(path), error
     if args.history:
-        from voiceprompt.hub.store import past_prompts
+        from voiceprompt.hub.store.prompts import past_prompts
 
         if not (past := past_prompts(HISTORY_PROMPTS)):
             yield "history", BadInput("The history is empty. Give prompt files to compare on.")

@@ -22,7 +22,7 @@ from voiceprompt.replay.runner import Options, Runner
 from voiceprompt.replay.values import shown, valid_answer_from, value_of
 from voiceprompt.routing.policy import Policy
 from voiceprompt.screen.server import LocalPage
-from voiceprompt.voice.live import LiveVoice
+from voiceprompt.voice.local.voice import LiveVoice
 
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 

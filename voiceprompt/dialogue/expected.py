@@ -12,7 +12,7 @@ from voiceprompt.dialogue.subject import (
     starting_value,
 )
 from voiceprompt.dialogue.understanding import meanings_for
-from voiceprompt.dialogue.understanding.stance import YES
+from voiceprompt.dialogue.understanding.yes_no import YES
 from voiceprompt.language import Language
 from voiceprompt.language.numbers import number_word
 from voiceprompt.language.speech import spoken

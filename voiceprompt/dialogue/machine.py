@@ -11,10 +11,10 @@ from voiceprompt.base.textfile import parse_json
 from voiceprompt.base.validation import check_version
 from voiceprompt.dialogue.actions import Action
 from voiceprompt.dialogue.events import Event, ScreenEvent
+from voiceprompt.dialogue.merge import Sheet
 from voiceprompt.dialogue.question import Turn
-from voiceprompt.dialogue.sheet import Sheet
 from voiceprompt.dialogue.state import VERSION, FieldState, State
-from voiceprompt.dialogue.step import Step
+from voiceprompt.dialogue.transitions import Step
 from voiceprompt.dialogue.view import Status, View
 from voiceprompt.prompt.answers import Answer, Response
 from voiceprompt.prompt.request import Prompt, PromptLike, parse_prompt

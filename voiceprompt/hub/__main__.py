@@ -9,7 +9,8 @@ import sys
 from contextlib import suppress
 
 from voiceprompt.base.errors import VoicepromptError
-from voiceprompt.hub import desktop, files, launching, wire
+from voiceprompt.hub import environment, paths, protocol
+from voiceprompt.hub.client import launch
 
 LOCK_SECONDS = 1
 MAX_LOG_BYTES = 1024 * 1024
@@ -17,27 +18,27 @@ MAX_LOG_BYTES = 1024 * 1024
 
 def main() -> None:
     try:
-        with launching.lock(files.HUB_LOCK, LOCK_SECONDS):
-            files.remove_address()
-            desktop.fill_in()
+        with launch.lock(paths.HUB_LOCK, LOCK_SECONDS):
+            paths.remove_address()
+            environment.fill_in()
             logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
             logging.getLogger("voiceprompt").setLevel(logging.INFO)
-            from voiceprompt.hub.lifetime import serve
+            from voiceprompt.hub.server.main import serve
 
             # Not `asyncio.run`, which would wait for any engine that is stuck in a thread.
             asyncio.new_event_loop().run_until_complete(serve(_leave_the_launcher))
-            files.remove_address(only_of=os.getpid())
+            paths.remove_address(only_of=os.getpid())
             os._exit(0)  # with the lock, so that a free lock means that the process is gone
     except TimeoutError:
         pass  # another hub was first
     except VoicepromptError as error:
         with suppress(OSError):
-            print(json.dumps({"error": wire.describe(error)}), flush=True)
+            print(json.dumps({"error": protocol.describe(error)}), flush=True)
 
 
 def _leave_the_launcher() -> None:
     """Closing its pipes tells it that we listen. From here on, all output goes to the log."""
-    log = files.path(files.LOG)
+    log = paths.path(paths.LOG)
     try:
         if log.exists() and log.stat().st_size > MAX_LOG_BYTES:
             log.replace(log.with_suffix(".old"))

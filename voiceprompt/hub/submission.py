@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from voiceprompt.base import places
 from voiceprompt.base.errors import BadInput
 from voiceprompt.base.textfile import MAX_BYTES, read_text, source_name
-from voiceprompt.hub import desktop
-from voiceprompt.hub.wire import Message
+from voiceprompt.hub import environment
+from voiceprompt.hub.protocol import Message
 
 Request = Mapping[str, Any] | str
 Script = Sequence[str | Path]  # one reply a turn: a transcript, or the path of a recording
@@ -46,7 +46,7 @@ def compose(
         "script": None if script is None else [_reply(each) for each in script],
         "wants_news": wants_news,
         "pid": os.getpid(),
-        "environment": desktop.ours(),
+        "environment": environment.ours(),
         "request": _as_text(request, source),
         "source": source,
         "project": project,
@@ -69,7 +69,7 @@ def waiting(prompt_id: str) -> Message:
 
 def from_here(op: str) -> Message:
     """A call that needs this user's sound server or browser."""
-    return {"op": op, "environment": desktop.ours()}
+    return {"op": op, "environment": environment.ours()}
 
 
 def is_final(response: Mapping[str, Any]) -> bool:
@@ -109,7 +109,7 @@ def _policy(policy: str | Path) -> Message:
 def _reply(reply: str | Path) -> Message:
     if isinstance(reply, str):
         return {"text": reply}
-    from voiceprompt.voice.audio import read_clip
+    from voiceprompt.voice.audio.samples import read_clip
 
     samples = read_clip(reply).samples.astype("<f4").tobytes()
     return {"samples": binascii.b2a_base64(samples, newline=False).decode()}

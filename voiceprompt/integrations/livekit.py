@@ -13,7 +13,7 @@ from voiceprompt.integrations.calls import Calls
 from voiceprompt.prompt.tool import TOOL_NAME, input_schema
 from voiceprompt.routing.loading import PolicyLike
 from voiceprompt.screen.protocol import Screen
-from voiceprompt.voice.transcripts import TranscriptVoice
+from voiceprompt.voice.hosted.transcript_voice import TranscriptVoice
 
 try:
     from livekit import agents, rtc

@@ -20,7 +20,7 @@ from voiceprompt.prompt.fields import Confirm
 from voiceprompt.prompt.request import PromptLike
 from voiceprompt.routing.loading import PolicyLike
 from voiceprompt.routing.router import Route
-from voiceprompt.voice.hosted import credence
+from voiceprompt.voice.hosted.speech import credence
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from voiceprompt.replay.format import Status
 from voiceprompt.routing.router import Route
 
 if TYPE_CHECKING:
-    from voiceprompt.voice.audio import Audio
+    from voiceprompt.voice.audio.samples import Audio
 
 
 @dataclass

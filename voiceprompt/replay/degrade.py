@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from voiceprompt.voice.audio import Audio, Samples
+from voiceprompt.voice.audio.samples import Audio, Samples
 
 _USUAL_SPEECH_LEVEL = 0.05  # stands in for the level of a clip that is silent
 _LOWEST_NOISE_HERTZ = 50

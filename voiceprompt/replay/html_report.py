@@ -16,7 +16,7 @@ from voiceprompt.replay.runner import Result
 from voiceprompt.replay.sweep import Variation
 
 if TYPE_CHECKING:
-    from voiceprompt.voice.audio import Audio
+    from voiceprompt.voice.audio.samples import Audio
 
 _BARS = 240
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from voiceprompt.base.errors import Refused, Unavailable
 from voiceprompt.dialogue import actions as do
 from voiceprompt.dialogue import events as on
+from voiceprompt.dialogue.confidence import quiet_needed_seconds
 from voiceprompt.dialogue.languages import language_of
 from voiceprompt.dialogue.machine import Dialogue
 from voiceprompt.dialogue.question import Heard
 from voiceprompt.dialogue.question import Turn as AskedTurn
-from voiceprompt.dialogue.weighing import quiet_needed_seconds
 from voiceprompt.language.speech import seconds_to_say
 from voiceprompt.replay.conversation import Conversation, Exchange
 from voiceprompt.replay.format import SCREEN_ACTS, Turn

@@ -13,7 +13,7 @@ from voiceprompt.orchestrator.speaking import reason_for
 from voiceprompt.prompt.request import Prompt
 from voiceprompt.replay.values import value_of
 from voiceprompt.screen.protocol import Form, Screen
-from voiceprompt.voice.audio import Audio
+from voiceprompt.voice.audio.samples import Audio
 from voiceprompt.voice.protocol import Voice
 
 Keys = dict[str, Any]

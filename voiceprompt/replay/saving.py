@@ -15,7 +15,7 @@ from voiceprompt.replay.format import VERSION
 from voiceprompt.replay.recorder import Keys, Recorder
 from voiceprompt.replay.values import value_of
 from voiceprompt.replay.writing import toml_text
-from voiceprompt.voice.audio import write_clip
+from voiceprompt.voice.audio.samples import write_clip
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from voiceprompt.routing.loading import load_policy, policy_from
 from voiceprompt.routing.policy import Policy
 
 if TYPE_CHECKING:
-    from voiceprompt.voice.audio import Audio
+    from voiceprompt.voice.audio.samples import Audio
 
 MAX_AUDIO_SECONDS = 1_800
 _MOST_PROBLEMS = 20
@@ -120,7 +120,7 @@ def _read_clips(file: ScenarioFile, folder: Path, found: _Problems) -> dict[str,
     for place, path in named:
         if path is None or path in clips:
             continue
-        from voiceprompt.voice.audio import read_clip
+        from voiceprompt.voice.audio.samples import read_clip
 
         if clip := found.attempt(place, read_clip, folder / path):
             clips[path] = clip

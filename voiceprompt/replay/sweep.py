@@ -14,7 +14,7 @@ from voiceprompt.replay.scenario import Scenario
 from voiceprompt.replay.values import shown, value_of
 
 if TYPE_CHECKING:
-    from voiceprompt.voice.audio import Audio
+    from voiceprompt.voice.audio.samples import Audio
     from voiceprompt.voice.recognizers import Recognizer
 
 _MISSES = {Outcome.UNCLEAR, Outcome.SILENCE}

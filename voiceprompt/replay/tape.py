@@ -3,8 +3,8 @@
 import numpy as np
 
 from voiceprompt.dialogue.question import Heard, Turn
-from voiceprompt.voice.audio import RATE, Audio
-from voiceprompt.voice.detection import FRAME_SECONDS, SpeechDetector
+from voiceprompt.voice.audio.samples import RATE, Audio
+from voiceprompt.voice.audio.vad import FRAME_SECONDS, SpeechDetector
 from voiceprompt.voice.listening import Listening
 from voiceprompt.voice.recognizers import Recognizer
 

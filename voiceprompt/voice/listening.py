@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from voiceprompt.dialogue.confidence import quiet_needed_seconds, understand
 from voiceprompt.dialogue.expected import expected
 from voiceprompt.dialogue.question import Heard, Question
-from voiceprompt.dialogue.weighing import quiet_needed_seconds, understand
-from voiceprompt.voice.audio import RATE, Audio, Samples
-from voiceprompt.voice.detection import FRAME_SAMPLES, FRAME_SECONDS, Frame, SpeechDetector
+from voiceprompt.voice.audio.samples import RATE, Audio, Samples
+from voiceprompt.voice.audio.vad import FRAME_SAMPLES, FRAME_SECONDS, Frame, SpeechDetector
 from voiceprompt.voice.recognizers import Recognizer
 
 _PRE_ROLL_FRAMES = 10

@@ -10,7 +10,7 @@ from voiceprompt.base.errors import Unavailable
 from voiceprompt.dialogue.question import Heard, Turn
 
 if TYPE_CHECKING:
-    from voiceprompt.voice.audio import Audio
+    from voiceprompt.voice.audio.samples import Audio
     from voiceprompt.voice.recognizers import Recognizer
 
 

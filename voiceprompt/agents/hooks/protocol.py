@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from voiceprompt.agents import SERVER_NAME
 from voiceprompt.agents.hooks import questions
-from voiceprompt.agents.hooks.permission import Question, question_for
 from voiceprompt.agents.hooks.transcript import patch_may_apply_elsewhere
+from voiceprompt.agents.requests.permission import Question, question_for
 from voiceprompt.base.errors import BadInput
 
 Json = dict[str, Any]

@@ -10,7 +10,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from typing import Protocol
 
-from voiceprompt.hub.async_client import AsyncHubClient
+from voiceprompt.hub.client.aio import AsyncHubClient
 
 _RETURN_SECONDS = 300  # for a caller that was told `pending` to call again
 

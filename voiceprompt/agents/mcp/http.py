@@ -14,7 +14,7 @@ from voiceprompt.agents.mcp.callers import ManyCallers
 from voiceprompt.agents.mcp.server import ON_DISCONNECT, Context, Options, build
 from voiceprompt.base.errors import BadInput, Unavailable
 from voiceprompt.base.textfile import read_text
-from voiceprompt.hub import files
+from voiceprompt.hub import paths
 from voiceprompt.screen.access import LOOPBACK_HOSTS, Access, is_own_origin, new_token
 from voiceprompt.screen.listener import Listener
 
@@ -25,7 +25,7 @@ _TOKEN = re.compile(r"[A-Za-z0-9_-]{16,}")
 
 
 def token_file() -> Path:
-    return files.path("serve-token")
+    return paths.path("serve-token")
 
 
 async def serve(options: Options, host: str, port: int, on_ready: Callable[[str], None]) -> None:
@@ -50,13 +50,13 @@ async def serve(options: Options, host: str, port: int, on_ready: Callable[[str]
 def _token() -> str:
     """It outlasts the server, since agents have it in their settings. It can't open the page."""
     path = token_file()
-    files.make_folder()
-    files.create_private(path)
+    paths.make_folder()
+    paths.create_private(path)
     if not (token := read_text(path).strip()):
         try:
             path.write_text(token := new_token())
         except OSError as error:
-            raise files.cannot_write(path, error) from None
+            raise paths.cannot_write(path, error) from None
     if not _TOKEN.fullmatch(token):
         raise BadInput(
             f"{path} should hold 16 or more letters, digits, '-' and '_'. Delete it for a new one."

@@ -6,7 +6,7 @@ from mcp.server.stdio import stdio_server
 
 from voiceprompt.agents.mcp.callers import OneCaller
 from voiceprompt.agents.mcp.server import Options, build
-from voiceprompt.hub.async_client import AsyncHubClient
+from voiceprompt.hub.client.aio import AsyncHubClient
 
 
 async def serve(options: Options, project: str) -> None:

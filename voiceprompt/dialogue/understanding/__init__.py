@@ -2,14 +2,15 @@
 
 from voiceprompt.dialogue.languages import language_of
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question
-from voiceprompt.dialogue.understanding import fields, items
-from voiceprompt.dialogue.understanding.confirm import reason_in
 from voiceprompt.dialogue.understanding.corrections import correction_in, looks_back
 from voiceprompt.dialogue.understanding.echo import is_echo
-from voiceprompt.dialogue.understanding.parser import Slots
-from voiceprompt.dialogue.understanding.reading import Reading
+from voiceprompt.dialogue.understanding.fields import dispatch
+from voiceprompt.dialogue.understanding.fields.confirm import reason_in
+from voiceprompt.dialogue.understanding.grammar import items
+from voiceprompt.dialogue.understanding.grammar.parser import Slots
+from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear, UnknownWords, prepare
+from voiceprompt.dialogue.understanding.interpret import Reading
 from voiceprompt.dialogue.understanding.remarks import beside_a_remark
-from voiceprompt.dialogue.understanding.reply import Reply, Unclear, UnknownWords, prepare
 from voiceprompt.prompt.answers import ConfirmAnswer
 from voiceprompt.prompt.fields import MAX_DRAFT_CHARS, Confirm
 from voiceprompt.routing.policy import Policy
@@ -47,7 +48,7 @@ def meanings_for(question: Question) -> tuple[str, ...]:
     meanings = [
         m
         for field in asked
-        for m in fields.meanings_of(field) + items.MEANINGS * bool(field.choices)
+        for m in dispatch.meanings_of(field) + items.MEANINGS * bool(field.choices)
     ]
     return tuple(dict.fromkeys(meanings))
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
-from voiceprompt.dialogue.understanding import fields
-from voiceprompt.dialogue.understanding.parser import Slots, clauses_at
-from voiceprompt.dialogue.understanding.reading import Reading
-from voiceprompt.dialogue.understanding.reply import Reply, Unclear, prepare
+from voiceprompt.dialogue.understanding.fields import dispatch
+from voiceprompt.dialogue.understanding.grammar.parser import Slots, clauses_at
+from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear, prepare
+from voiceprompt.dialogue.understanding.interpret import Reading
 
 _MARKS = ("correction", "no", "wait", "back")
 
@@ -30,9 +30,9 @@ def correction_in(question: Question, reply: Reply) -> Interpretation | None:
         question.prompt, question.previous, question.policy, previous=question.previous
     )
     reply = prepare(reply.text, reply.language, question.policy.dialogue.lead_word, earlier.field)
-    clauses, _ = fields.parse_for(earlier, reply)
+    clauses, _ = dispatch.parse_for(earlier, reply)
     meanings = [clause.meaning for clause in clauses if clause.meaning != "filler"]
-    own = [clause for clause in clauses if clause.meaning in fields.own_meanings(earlier.field)]
+    own = [clause for clause in clauses if clause.meaning in dispatch.own_meanings(earlier.field)]
     if "correction" not in meanings and not (own and meanings[0] in _MARKS):
         return None
     if back := [clause for clause in clauses if clause.meaning == "back"]:
@@ -44,7 +44,7 @@ def correction_in(question: Question, reply: Reply) -> Interpretation | None:
     if meant.answer is None:
         return None
     # A change such as "drop the last one" needs the earlier value, so that field is asked again.
-    if any(clause.meaning not in fields.WHOLE for clause in own):
+    if any(clause.meaning not in dispatch.WHOLE for clause in own):
         return Interpretation(Outcome.BACK, reply.text, meant.confidence)
     return Interpretation(
         Outcome.BACK, reply.text, meant.confidence, risky=meant.risky, correction=meant.answer

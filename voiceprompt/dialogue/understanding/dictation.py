@@ -2,7 +2,7 @@
 
 import re
 
-from voiceprompt.dialogue.understanding.reply import Reply, Unclear
+from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear
 from voiceprompt.language import Language
 
 _TRAILING_MARKS = re.compile(r"[,.… ]{0,4}")

@@ -5,7 +5,7 @@ from functools import lru_cache
 from voiceprompt.dialogue import wording
 from voiceprompt.dialogue.question import Question
 from voiceprompt.dialogue.subject import is_dictation
-from voiceprompt.dialogue.understanding.reply import Reply
+from voiceprompt.dialogue.understanding.grammar.reply import Reply
 from voiceprompt.language import Language
 from voiceprompt.language.speech import heard_words, spoken
 from voiceprompt.prompt.fields import Confirm

@@ -9,11 +9,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
-from voiceprompt.dialogue.understanding import stance
-from voiceprompt.dialogue.understanding.items import ItemSlots
-from voiceprompt.dialogue.understanding.parser import Slots, parse
-from voiceprompt.dialogue.understanding.reading import Reading
-from voiceprompt.dialogue.understanding.reply import Reply, Unclear
+from voiceprompt.dialogue.understanding import yes_no
+from voiceprompt.dialogue.understanding.grammar.items import ItemSlots
+from voiceprompt.dialogue.understanding.grammar.parser import Slots, parse
+from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear
+from voiceprompt.dialogue.understanding.interpret import Reading
 from voiceprompt.prompt.answers import ConfirmAnswer
 from voiceprompt.prompt.fields import Confirm, EditText
 
@@ -25,7 +25,7 @@ def beside_a_remark(question: Question, reply: Reply) -> Interpretation | None:
     if not 0 < len(reply.words) <= _MOST_WORDS:
         return None
     if command := _command(reply):
-        return Interpretation(command, reply.text, stance.SURE_ENOUGH)
+        return Interpretation(command, reply.text, yes_no.SURE_ENOUGH)
     if question.stage is not Stage.ASKING or reply.asks or isinstance(question.field, EditText):
         return None
     for said, remark in _cuts(question, reply):
@@ -40,7 +40,7 @@ def beside_a_remark(question: Question, reply: Reply) -> Interpretation | None:
             meant.answer.value and meant.confidence == 1
         )
         if meant.answer is not None and not loose:
-            firmness = min(meant.confidence, stance.DOUBTFUL)
+            firmness = min(meant.confidence, yes_no.DOUBTFUL)
             return replace(meant, outcome=Outcome.CHECK, confidence=firmness)
     return None
 
@@ -49,8 +49,8 @@ def _command(reply: Reply) -> Outcome | None:
     """A command that punctuation sets apart from the rest."""
     for start, end in pairwise([0, *_pauses(reply), len(reply.words)]):
         part = _part(reply, start, end)
-        clauses = parse(stance.MEANINGS, Slots(part))
-        command = stance.command_in(clauses) if stance.is_coherent(clauses, part) else None
+        clauses = parse(yes_no.MEANINGS, Slots(part))
+        command = yes_no.command_in(clauses) if yes_no.is_coherent(clauses, part) else None
         # "What" and "again" are in any talk.
         if command in _HARMLESS and (end - start > 1 or command is Outcome.WAIT):
             return command
@@ -75,7 +75,7 @@ def _cuts(question: Question, reply: Reply) -> Iterator[tuple[Reply, Reply]]:
 
 
 def _is_about_choices(part: Reply, question: Question) -> bool:
-    if parse(stance.MEANINGS, Slots(part)):
+    if parse(yes_no.MEANINGS, Slots(part)):
         return False
     names = ItemSlots(part, question)
     return len(part.words) > 1 or bool(names.fillings("mention", 0))

@@ -17,7 +17,7 @@ from voiceprompt.voice.models.layout import missing_file
 
 if TYPE_CHECKING:
     from voiceprompt.dialogue.expected import Expected
-    from voiceprompt.voice.audio import Audio
+    from voiceprompt.voice.audio.samples import Audio
 
 NAMES = tuple(MODELS)
 
@@ -79,7 +79,7 @@ def load(name: str) -> Recognizer:
     place = locate(name)
     if why := problem(name):
         raise Unavailable(why)
-    from voiceprompt.voice.detection import prepare_detector
+    from voiceprompt.voice.audio.vad import prepare_detector
 
     try:
         prepare_detector()
@@ -105,6 +105,6 @@ def _build(place: Location) -> Recognizer:
         from voiceprompt.voice.recognizers.vosk import VoskRecognizer
 
         return VoskRecognizer(place.folder)
-    from voiceprompt.voice.recognizers.whisper import WhisperRecognizer
+    from voiceprompt.voice.recognizers.whisper.recognizer import WhisperRecognizer
 
     return WhisperRecognizer(place.folder)

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 
 from voiceprompt.dialogue.expected import Expected
 from voiceprompt.dialogue.question import Hypothesis
-from voiceprompt.voice.audio import RATE, Audio, normalized
+from voiceprompt.voice.audio.samples import RATE, Audio, normalized
 
 _UNKNOWN_WORDS = ("[unk]", "<UNK>", "<unk>")
 _RIVALS = 8

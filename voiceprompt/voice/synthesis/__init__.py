@@ -6,7 +6,7 @@ import contextlib
 import numpy as np
 
 from voiceprompt.base.settings import Settings
-from voiceprompt.voice.audio import RATE, Audio
+from voiceprompt.voice.audio.samples import RATE, Audio
 from voiceprompt.voice.synthesis import piper_voices
 from voiceprompt.voice.synthesis.sentences import sentences
 from voiceprompt.voice.synthesis.synthesizer import Synthesizer

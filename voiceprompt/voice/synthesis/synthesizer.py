@@ -6,7 +6,7 @@ import numpy as np
 
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.base.settings import Settings
-from voiceprompt.voice.audio import Audio
+from voiceprompt.voice.audio.samples import Audio
 from voiceprompt.voice.synthesis import piper_voices
 from voiceprompt.voice.workers.parent import Message, Worker
 

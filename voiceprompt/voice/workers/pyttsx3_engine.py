@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from voiceprompt.base.errors import Unavailable
-from voiceprompt.voice import fixes
+from voiceprompt.voice.local import install_hints
 from voiceprompt.voice.workers.serving import Render, serve
 
 _USES_ESPEAK = sys.platform not in ("darwin", "win32")
@@ -21,7 +21,7 @@ def start(voice: str | None, words_a_minute: int) -> Render:
         engine = pyttsx3.init()
     except Exception as error:
         raise Unavailable(
-            f"The system's voice can't start ({error}). {fixes.system_voice()}"
+            f"The system's voice can't start ({error}). {install_hints.system_voice()}"
         ) from None
     if voice:
         engine.setProperty("voice", _find_voice(engine, voice))
@@ -61,7 +61,7 @@ def _read(path: Path) -> tuple[int, bytes]:
         with wave.open(str(path)) as file:
             whole = array.array("h", file.readframes(file.getnframes()))
             return file.getframerate(), array.array("f", [n / 32768 for n in whole]).tobytes()
-    from voiceprompt.voice.audio import read_clip
+    from voiceprompt.voice.audio.samples import read_clip
 
     audio = read_clip(path)  # macOS writes AIFF, whatever the name
     return audio.rate, audio.samples.tobytes()

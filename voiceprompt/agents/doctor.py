@@ -1,0 +1,138 @@
+"""Checks this machine, part by part. Each finding that is not well says how to fix it."""
+
+import math
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from voiceprompt.agents.setup.entries import Hook
+from voiceprompt.agents.setup.targets import TARGETS
+from voiceprompt.base.errors import Unavailable, VoicepromptError
+from voiceprompt.base.settings import Settings, load_settings, settings_file
+from voiceprompt.hub import paths
+from voiceprompt.hub.client.sync import HubClient, NoHub
+from voiceprompt.routing.loading import load_policy
+from voiceprompt.voice import recognizers, synthesis
+from voiceprompt.voice.local import devices
+
+State = Literal["ok", "note", "fail"]
+Result = tuple[State, str]
+
+_LISTEN_SECONDS = 1.5
+_CLIPPING = 0.99
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    state: State
+    text: str
+
+
+def examine(*, policy: str | None, recognizer: str | None) -> Iterator[Finding]:
+    """One part's failure does not keep the others from being checked."""
+    found = _finding("settings", _settings)
+    yield found
+    settings = Settings() if found.state == "fail" else load_settings()
+    yield _finding(
+        "policy", partial(_policy, policy or (None if found.state == "ok" else "default"))
+    )
+    yield _finding("speaker", partial(_device, "speaker", settings))
+    microphone = _finding("microphone", partial(_device, "microphone", settings))
+    yield microphone
+    if microphone.state == "ok":
+        yield _finding("input level", partial(_level, settings))
+    yield _finding("voice", partial(_voice, settings))
+    yield _finding("recognizer", partial(_recognizer, recognizer or settings.recognizer))
+    yield _finding("hub", _hub)
+    for name in TARGETS:
+        yield _finding(name, partial(_agent, name))
+
+
+def _finding(part: str, check: Callable[[], Result]) -> Finding:
+    try:
+        return Finding(part, *check())
+    except VoicepromptError as error:
+        return Finding(part, "fail", str(error))
+
+
+def _settings() -> Result:
+    load_settings()
+    path = settings_file()
+    return "ok", str(path) if path.exists() else f"The defaults. Choose others in {path}"
+
+
+def _policy(name: str | None) -> Result:
+    policy = load_policy(name)
+    if not any(rule.channel == "voice" for rule in policy.rules):
+        return "note", f"{policy.name} speaks nothing. Set another `policy` in {settings_file()}"
+    return "ok", policy.name
+
+
+def _device(role: devices.Role, settings: Settings) -> Result:
+    present = devices.list_devices()
+    chosen = devices.choose(present, role, settings)
+    others = [device.name for device in present if device.channels(role) and device != chosen]
+    also = f" Others: {', '.join(others)}." if others else ""
+    return "ok", f"{chosen.name}, at {chosen.rate} Hz.{also}"
+
+
+def _level(settings: Settings) -> Result:
+    peak = devices.measure_level(settings, _LISTEN_SECONDS)
+    if peak == 0:
+        raise Unavailable(devices.silent_microphone())
+    text = f"The peak in {_LISTEN_SECONDS} s was {20 * math.log10(peak):.0f} dBFS."
+    if peak >= _CLIPPING:
+        return "note", f"{text} It clips: turn the input down in the system's sound settings."
+    return "ok", text
+
+
+def _voice(settings: Settings) -> Result:
+    if not synthesis.render("This is a test.", settings).samples.any():
+        raise Unavailable(f"It made no sound. Set another `voice` in {settings_file()}")
+    voice = settings.voice or "its default voice"
+    return "ok", f"{settings.synthesizer} with {voice}, at {settings.rate} words a minute."
+
+
+def _recognizer(name: str) -> Result:
+    recognizers.load(name)
+    return "ok", f"{name} loads."
+
+
+def _hub() -> Result:
+    """A hub that is started only for this is stopped again."""
+    try:
+        with HubClient.connect(start=False) as hub:
+            status = hub.status()
+        text = f"Running as process {status['pid']}; open prompts: {status['open_prompts']}."
+    except NoHub:
+        with HubClient.connect() as hub:
+            if not hub.status()["open_prompts"]:
+                hub.stop()
+        text = "It can start, and does with the first prompt."
+    if paths.is_muted():
+        return "note", f"{text} It is muted: run `voiceprompt unmute` to hear questions."
+    return "ok", text
+
+
+def _agent(name: str) -> Result:
+    target, fix = TARGETS[name](), f"Run `voiceprompt install {name}`."
+    read = target.read()
+    missing = [entry for entry in target.entries if not entry.is_in(read[entry.path])]
+    if len(missing) == len(target.entries):
+        return "note", f"Not set up. If you use it: {fix}"
+    if target.server.is_remote(read[target.server.path]):
+        return "ok", "Set up with a server at a URL, which is not checked."
+    for entry in target.entries:
+        program = entry.program_in(read[entry.path])
+        if program is not None and shutil.which(program) is None:
+            raise Unavailable(f"{entry.path} starts {program}, which is not there. {fix}")
+    if target.server in missing:
+        raise Unavailable(f"{target.server.path} lacks the MCP server. {fix}")
+    if any(isinstance(entry, Hook) for entry in missing):
+        return "note", f"The server is set up, but a hook is missing. {fix}"
+    if target.changes(install=True):
+        return "note", f"Set up, but not as this installation and home would do it. {fix}"
+    return "ok", f"Set up in {', '.join(map(str, read))}"

@@ -1,0 +1,1 @@
+"""What an agent's tool call would do, and how risky that is."""

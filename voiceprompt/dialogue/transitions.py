@@ -1,0 +1,320 @@
+"""The dialogue's transitions, all in one place."""
+
+from typing import assert_never
+
+from voiceprompt.base.errors import Refused
+from voiceprompt.dialogue import actions as do
+from voiceprompt.dialogue import events as on
+from voiceprompt.dialogue import reasons, wording
+from voiceprompt.dialogue.confidence import understand
+from voiceprompt.dialogue.merge import Sheet
+from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Question, Stage, Turn
+from voiceprompt.dialogue.state import State, Talk
+from voiceprompt.dialogue.view import Status
+from voiceprompt.dialogue.wording import Notice, Wording
+from voiceprompt.prompt.answers import Answer, Channel
+from voiceprompt.prompt.fields import Confirm, Field, SingleSelect
+from voiceprompt.prompt.request import Prompt
+from voiceprompt.routing.policy import Policy
+from voiceprompt.routing.risk import is_risky_answer
+from voiceprompt.routing.router import whole_prompt_reason
+
+# Replies that are no misses ("repeat", "wait", one more change) must also come to an end.
+MAX_TURNS_A_FIELD = 20
+
+
+class Step:
+    """Applies one event to a state, and collects the actions that follow from it."""
+
+    def __init__(self, prompt: Prompt, policy: Policy, state: State) -> None:
+        self.prompt, self.policy, self.state = prompt, policy, state
+        self.sheet = Sheet(prompt, state)
+        self.actions: list[do.Action] = []
+
+    def start(self, voice_problem: str | None) -> None:
+        self.state.talk, self.state.announced = None, None
+        self.state.voice_off = voice_problem
+        self.state.opening_said = False  # its turn may never have been spoken
+        for field in self.prompt.fields:
+            self.state.fields[field.id].touch_timer = None
+            self.actions.append(do.Routed(field.id, self.sheet.route(field)))
+        self._show_screen_if_needed()
+        self._advance()
+
+    def apply(self, event: on.Event) -> None:
+        talk = self.state.talk
+        match event:
+            case on.Reply(turn_id, heard):
+                if talk and talk.turn_id == turn_id:
+                    self._reply(talk, heard)
+            case on.Supply(turn_id, answer):
+                if talk and talk.turn_id == turn_id:
+                    self._supply(talk, answer)
+            case on.VoiceFailed(turn_id, reason):
+                if talk and talk.turn_id == turn_id:
+                    self._hand_over(talk, reason)
+            case on.VoiceOff(reason):
+                self._voice_off(reason)
+            case on.AskAloud():
+                self._ask_aloud()
+            case on.Touch(field_id):
+                self._touch(self.sheet.field(field_id))
+            case on.Edit(field_id, draft):
+                self.sheet.set_draft(self.sheet.field(field_id), draft)
+                self._touch(self.sheet.field(field_id))
+            case on.Submit(revision, answers):
+                self._submit(self.sheet.submitted(revision, answers))
+            case on.Cancel(by):
+                self._hush(Notice.WITHDRAWN)
+                self._cancel(by)
+            case on.Withdraw():
+                self._hush(Notice.WITHDRAWN)
+                self._settle("withdrawn")
+            case on.TimerDone(timer_id):
+                for own in self.state.fields.values():
+                    if own.touch_timer == timer_id:
+                        own.touch_timer = None
+            case _:
+                assert_never(event)
+        self._advance()
+
+    def turn(self, talk: Talk) -> Turn:
+        question = self._question(talk)
+        return Turn(talk.turn_id, question, talk.text, talk.must_hear_chars, talk.timeout_seconds)
+
+    # What comes next
+
+    def _advance(self) -> None:
+        if self.state.status != "open":
+            return
+        waiting = self.sheet.open_fields()
+        if not waiting:
+            self._settle("answered")
+            return
+        field, own = waiting[0], self.state.fields[waiting[0].id]
+        spoken = not (self.sheet.on_screen(field) or own.draft or own.touch_timer)
+        if self.state.talk and not (spoken and self.state.talk.field_id == field.id):
+            self._hush()
+        if spoken:
+            if self.state.talk is None:
+                self._ask(self._begin_talk(field))
+        elif not self.state.has_screen:
+            self._settle("withdrawn")
+        elif self.sheet.on_screen(field) and own.answer is None:
+            labels = [each.label for each in waiting if self.sheet.on_screen(each)]
+            self._announce(field, Notice.ON_SCREEN, *labels)
+        elif own.draft:
+            self._announce(field, Notice.HELD_BY_EDIT, field.label)
+
+    def _settle(self, status: Status) -> None:
+        self.state.status, self.state.talk = status, None
+        self.actions.append(do.Settled(status))
+
+    def _cancel(self, by: Channel) -> None:
+        self.state.cancelled_by = by
+        self._settle("cancelled")
+
+    def _take(self, answers: dict[str, Answer], channel: Channel) -> None:
+        changed = []
+        for field_id, answer in answers.items():
+            field = self.sheet.field(field_id)
+            if answer != self.state.fields[field_id].answer:
+                self.actions.append(do.Answered(field_id, answer, channel))
+            if self.sheet.record(field, answer, channel):
+                changed.append(field)
+        if not changed:
+            return
+        talk = self.state.talk
+        asking_confirm = talk is not None and isinstance(self.sheet.field(talk.field_id), Confirm)
+        if asking_confirm:
+            self._hush()
+        if self.sheet.reopen_confirms_after(changed[0], channel) or asking_confirm:
+            self._say(Notice.ASKING_AGAIN)
+            self._show_screen_if_needed()
+
+    # The voice
+
+    def _question(self, talk: Talk) -> Question:
+        field = self.sheet.field(talk.field_id)
+        before = self.sheet.before(field)
+        if before and self.state.fields[before.id].answered_by != "voice":
+            before = None
+        return Question(self.prompt, field, self.policy, talk.stage, talk.proposed, before)
+
+    def _begin_talk(self, field: Field) -> Talk:
+        self.state.announced = None
+        self.state.talk = Talk(field_id=field.id, proposed=self._starting_value(field))
+        return self.state.talk
+
+    def _starting_value(self, field: Field) -> Answer | None:
+        """Going back to a list or a text goes on from what it was. A choice is made afresh."""
+        chosen_afresh = isinstance(field, Confirm | SingleSelect)
+        return None if chosen_afresh else self.state.fields[field.id].former
+
+    def _ask(self, talk: Talk, words: Wording | None = None, seconds: float | None = None) -> None:
+        talk.turns += 1
+        if talk.turns > MAX_TURNS_A_FIELD:
+            self._hand_over(talk, reasons.TOO_MANY_TURNS)
+            return
+        words = words or wording.question(self._question(talk))
+        opening = "" if self.state.opening_said else wording.opening(self.prompt, self.policy)
+        lead = f"{opening} " if opening else ""
+        self.state.opening_said = True
+        talk.turn_id = self.state.next_id()
+        talk.text, talk.must_hear_chars = lead + words.text, len(lead) + words.must_hear_chars
+        talk.timeout_seconds = seconds or self.policy.timeouts.reply_seconds
+        self.actions.append(do.Ask(self.turn(talk)))
+
+    def _reply(self, talk: Talk, heard: Heard) -> None:
+        question = self._question(talk)
+        meant = understand(question, heard)
+        self.state.fields[talk.field_id].heard = meant.heard or None
+        self.actions.append(do.Replied(talk.field_id, meant))
+        match meant.outcome:
+            case Outcome.ANSWER:
+                self._answer(question.field, question.field.accept(meant.answer))
+            case Outcome.CHECK:
+                talk.stage = Stage.CONFIRMING_RISK if meant.risky else Stage.READING_BACK
+                talk.proposed = question.field.accept(meant.answer)
+                self._ask(talk)
+            case Outcome.DICTATE:
+                talk.stage = Stage.DICTATING
+                self._ask(talk)
+            case Outcome.REJECT:
+                talk.stage, talk.proposed = Stage.ASKING, self._starting_value(question.field)
+                self._miss(talk, meant)
+            case Outcome.UNCLEAR | Outcome.SILENCE:
+                self._miss(talk, meant)
+            case Outcome.REPEAT:
+                self._ask(talk)
+            case Outcome.HELP:
+                self._ask(talk, wording.help(question))
+            case Outcome.WAIT:
+                self._say(Notice.TAKE_YOUR_TIME)
+                self._ask(talk, Wording("", 0), self.policy.timeouts.wait_seconds)
+            case Outcome.BACK:
+                self._back(talk, meant.correction)
+            case Outcome.SCREEN if self.state.has_screen:
+                self._hand_over(talk, "You asked to see it.")
+            case Outcome.SCREEN:
+                self._say(Notice.NO_SCREEN)
+                self._ask(talk)
+            case Outcome.CANCEL:
+                self._say(Notice.CANCELLED)
+                self._cancel("voice")
+
+    def _supply(self, talk: Talk, given: Answer) -> None:
+        field = self.sheet.field(talk.field_id)
+        answer = field.accept(given)
+        if is_risky_answer(answer, field, self.policy, self.prompt):
+            talk.stage, talk.proposed = Stage.CONFIRMING_RISK, answer
+            self._ask(talk)
+        else:
+            self._answer(field, answer)
+
+    def _answer(self, field: Field, answer: Answer) -> None:
+        self.state.talk = None
+        self.actions.append(do.Acknowledge())
+        if answer.type == "singleSelect" and len(self.sheet.open_fields()) > 1:
+            # Naming the choice lets the person correct a mishearing while they still can.
+            labels = [each.label for each in field.choices if each.id == answer.selected_id]
+            if labels:
+                self._say(Notice.TAKEN, *labels)
+        self._take({field.id: answer}, "voice")
+
+    def _miss(self, talk: Talk, meant: Interpretation) -> None:
+        talk.misses += 1
+        if talk.misses <= self.policy.dialogue.retries:
+            question = self._question(talk)
+            self._ask(talk, wording.question(question, attempt=talk.misses, after=meant))
+        elif meant.outcome == Outcome.SILENCE:
+            self._hand_over(talk, reasons.NO_REPLY)
+        else:
+            self._hand_over(talk, reasons.NOT_UNDERSTOOD)
+
+    def _back(self, talk: Talk, correction: Answer | None) -> None:
+        field = self.sheet.before(self.sheet.field(talk.field_id))
+        if field is None:
+            self._say(Notice.NOTHING_BEFORE)
+            self._ask(talk)
+            return
+        self.sheet.reopen(field)
+        self.state.talk = None
+        if self.sheet.on_screen(field):
+            self.sheet.set_draft(field, self.state.fields[field.id].former)
+            self.actions.append(do.ShowScreen())
+        elif correction is not None:
+            talk = self._begin_talk(field)
+            talk.stage, talk.proposed = Stage.READING_BACK, field.accept(correction)
+            self._ask(talk)
+
+    def _hand_over(self, talk: Talk, reason: str) -> None:
+        field = self.sheet.field(talk.field_id)
+        self.state.talk = None
+        if not self.state.has_screen:
+            self._settle("withdrawn")
+            return
+        self._move(field, reason)
+        if not isinstance(field, Confirm | SingleSelect):
+            self.sheet.set_draft(field, talk.proposed)  # dictation is too much work to lose
+        if self.policy.mode == "whole-prompt":
+            for other in self.sheet.open_fields():
+                if not self.sheet.on_screen(other):
+                    self._move(other, whole_prompt_reason(field.label))
+        self.actions.append(do.ShowScreen())
+        self._announce(field, Notice.HANDED_OVER, field.label)
+
+    def _move(self, field: Field, reason: str) -> None:
+        self.state.fields[field.id].moved = reason
+        self.actions.append(do.Routed(field.id, self.sheet.route(field)))
+
+    def _voice_off(self, reason: str) -> None:
+        leaving = [field for field in self.sheet.open_fields() if not self.sheet.on_screen(field)]
+        self._hush(Notice.WITHDRAWN)
+        self.state.voice_off = reason
+        self.actions += [do.Routed(field.id, self.sheet.route(field)) for field in leaving]
+        if leaving:
+            self._show_screen_if_needed()
+
+    def _ask_aloud(self) -> None:
+        if not self.sheet.can_ask_aloud():
+            raise Refused("Nothing here is waiting to be asked aloud.")
+        self.state.voice_off = self.state.announced = None
+        self.state.opening_said = False
+        for own in self.state.fields.values():
+            own.moved = own.touch_timer = None
+
+    def _say(self, notice: Notice, *labels: str) -> None:
+        speaks = any(rule.channel == "voice" for rule in self.policy.rules)
+        if self.state.voice_off is None and (speaks or not self.state.has_screen):
+            self.actions.append(do.Say(wording.notice(notice, self.policy, *labels)))
+
+    def _announce(self, field: Field, notice: Notice, *labels: str) -> None:
+        if self.state.announced != field.id:
+            self.state.announced = field.id
+            self._say(notice, *labels)
+
+    def _hush(self, notice: Notice | None = None) -> None:
+        self.state.talk = None
+        self.actions.append(do.Hush(wording.notice(notice, self.policy) if notice else ""))
+
+    # The screen
+
+    def _touch(self, field: Field) -> None:
+        own = self.state.fields[field.id]
+        if own.answer is None and own.draft is None and not self.sheet.on_screen(field):
+            own.touch_timer = self.state.next_id()
+            seconds = self.policy.timeouts.touched_seconds
+            self.actions.append(do.StartTimer(own.touch_timer, seconds))
+
+    def _submit(self, answers: dict[str, Answer]) -> None:
+        if self.state.talk is None or self.state.talk.field_id in answers:
+            self._hush(Notice.WITHDRAWN)
+        self._take(answers, "screen")
+
+    def _show_screen_if_needed(self) -> None:
+        if self.state.has_screen and any(
+            self.sheet.on_screen(field) or self.state.fields[field.id].draft
+            for field in self.sheet.open_fields()
+        ):
+            self.actions.append(do.ShowScreen())

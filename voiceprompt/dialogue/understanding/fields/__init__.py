@@ -1,0 +1,1 @@
+"""What a reply means to each type of field, one module a type."""

@@ -1,0 +1,1 @@
+"""Matches a reply's words against phrases and labels, whatever the field's type."""

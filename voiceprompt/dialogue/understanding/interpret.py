@@ -1,0 +1,268 @@
+"""What a reply means at each stage of a question."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from voiceprompt.base.errors import Refused
+from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
+from voiceprompt.dialogue.subject import is_dictation, second_word, starting_value
+from voiceprompt.dialogue.understanding import yes_no
+from voiceprompt.dialogue.understanding.dictation import dictated
+from voiceprompt.dialogue.understanding.fields import confirm, dispatch, single_select
+from voiceprompt.dialogue.understanding.fields.changes import changes_in
+from voiceprompt.dialogue.understanding.fields.confirm import ConfirmSlots
+from voiceprompt.dialogue.understanding.fields.limits import limit_hint
+from voiceprompt.dialogue.understanding.grammar.items import ItemSlots
+from voiceprompt.dialogue.understanding.grammar.parser import Clause, Filling, Slots, parse
+from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear, UnknownWords, prepare
+from voiceprompt.dialogue.understanding.yes_no import DOUBTFUL, SURE_ENOUGH, Side, Stance
+from voiceprompt.prompt.answers import (
+    Answer,
+    ConfirmAnswer,
+    EditTextAnswer,
+    MultiSelectAnswer,
+    SingleSelectAnswer,
+)
+from voiceprompt.prompt.fields import Confirm, EditText, SingleSelect
+from voiceprompt.routing.risk import is_risky_answer
+
+_WITH_A_REASON = 0.8
+_BARE_COMMANDS = (*yes_no.COMMANDS, "dictate", "filler", "correction")
+_SECOND_WORD = ("second_word", *yes_no.MEANINGS)
+
+
+class _SecondWord(Slots):
+    def __init__(self, reply: Reply, word: str) -> None:
+        super().__init__(reply)
+        self._words = reply.language.words(word)
+
+    def find(self, slot: str, start: int) -> Sequence[Filling]:
+        end, endings = start + len(self._words), self.reply.language.classes["ending"]
+        said, word = "".join(self.reply.said[start:end]), "".join(self._words)
+        fits = said == word or (said.startswith(word) and said[len(word) :] in endings)
+        return [Filling(end, word, -0.5)] if slot == "word" and fits else []
+
+
+def _renamed(clauses: Sequence[Clause], old: str, new: str) -> list[Clause]:
+    return [clause._replace(meaning=new) if clause.meaning == old else clause for clause in clauses]
+
+
+class Reading:
+    """One reply to one question. Its methods raise Unclear where they find no meaning."""
+
+    def __init__(self, question: Question, reply: Reply) -> None:
+        self._question, self._field, self._reply = question, question.field, reply
+        self._reading_back = question.stage is Stage.READING_BACK
+
+    def meaning(self) -> Interpretation:
+        if is_dictation(self._question):
+            return self._dictation()
+        if self._question.stage is Stage.CONFIRMING_RISK:
+            return self._second_word()
+        if self._reading_back and (verdict := self._plain_verdict()):
+            return verdict
+        clauses, slots = dispatch.parse_for(self._question, self._reply)
+        if self._reply.asks and [clause.meaning for clause in clauses] == ["correction"]:
+            return self._is(Outcome.REPEAT)  # "Sorry?"
+        if isinstance(slots, ConfirmSlots):
+            return self._confirm(clauses, slots)
+        if not clauses:
+            other = isinstance(self._field, SingleSelect) and self._field.allow_other
+            raise UnknownWords(self._reply.language.say("hint_other") if other else "")
+        own = dispatch.own_meanings(self._field)
+        last = max((at for at, clause in enumerate(clauses) if clause.meaning in own), default=None)
+        if last is None:
+            return self._without_changes(clauses, slots)
+        if command := yes_no.command_in(clauses[last:]):
+            return self._is(command)
+        return self._change(clauses, changes_in(clauses, own, self._reply), slots)
+
+    def _dictation(self) -> Interpretation:
+        reply, field = self._reply, self._field
+        if clauses := parse((*_BARE_COMMANDS, "stop", "clear"), Slots(reply)):
+            meanings = [clause.meaning for clause in clauses]
+            if command := yes_no.command_in(clauses):
+                return self._is(command)
+            if meanings in (["dictate"], ["stop"]):
+                return self._is(Outcome.DICTATE if meanings == ["dictate"] else Outcome.CANCEL)
+        if isinstance(field, EditText):
+            empty = [clause.meaning for clause in clauses] == ["clear"]
+            text = "" if empty else dictated(reply)
+            return self._offer(EditTextAnswer(text=text), check=True)
+        return self._offer(single_select.own_answer(dictated(reply)), check=True)
+
+    def _second_word(self) -> Interpretation:
+        question, reply = self._question, self._reply
+        clauses = parse(_SECOND_WORD, _SecondWord(reply, second_word(question, reply.language)))
+        if yes_no.is_coherent(clauses, reply) and any(c.meaning == "second_word" for c in clauses):
+            as_yes = _renamed(clauses, "second_word", "yes")
+            found = yes_no.stance_of(as_yes, reply)
+            if command := yes_no.command_in(as_yes):
+                return self._is(command)
+            if found and found.side is Side.YES and found.firmness >= SURE_ENOUGH:
+                return Interpretation(
+                    Outcome.ANSWER, reply.text, 1.0, self._valid(question.proposed)
+                )
+        # Anything else means what it would at a read-back, but can't approve.
+        found_back = Reading(replace(question, stage=Stage.READING_BACK), reply)
+        meant = found_back.meaning()
+        if meant.answer is not None and meant.answer == self._valid(question.proposed):
+            raise Unclear(reply.language.say("hint_second_word"))
+        refused = meant.outcome is Outcome.REJECT or meant.answer == ConfirmAnswer(value=False)
+        if refused and isinstance(self._field, Confirm):
+            return self._offer(ConfirmAnswer(value=False), meant.confidence)
+        return meant
+
+    def _plain_verdict(self) -> Interpretation | None:
+        """At a read-back, yes and no are about what was read, even if an option has that name."""
+        slots = (
+            ConfirmSlots(self._reply, self._field)
+            if isinstance(self._field, Confirm)
+            else Slots(self._reply)
+        )
+        clauses = _renamed(parse(("agreement", *yes_no.MEANINGS), slots), "agreement", "loose_yes")
+        if not yes_no.is_coherent(clauses, self._reply) or yes_no.command_in(clauses):
+            return None
+        if any(clause.slots.keys() - {"topic"} for clause in clauses):
+            return None
+        # "I heard a no. Is that what you meant?" "No, I meant yes."
+        if isinstance(self._field, Confirm) and any(c.meaning == "correction" for c in clauses):
+            return None
+        found = yes_no.stance_of(clauses, self._reply)
+        if found is None:
+            return None
+        if found.side is Side.NO:
+            return self._is(Outcome.REJECT, found.firmness)
+        return self._take_proposed(found.firmness)
+
+    def _take_proposed(self, firmness: float) -> Interpretation:
+        if firmness < SURE_ENOUGH:
+            raise Unclear
+        return self._unless_second_word(self._offer(self._question.proposed, firmness))
+
+    def _confirm(self, clauses: Sequence[Clause], slots: ConfirmSlots) -> Interpretation:
+        if command := yes_no.command_in(clauses):
+            return self._is(command)
+        found = confirm.stance_on(clauses, slots)
+        if not clauses and confirm.reason_in(slots):
+            found = Stance(Side.NO, _WITH_A_REASON)
+        if found is None and not clauses:
+            language = self._reply.language
+            has_a_yes = language.phrase_ends(tuple(yes_no.YES), self._reply.said, 0)
+            raise UnknownWords(language.say("hint_plain_answer") if has_a_yes else "")
+        if found is None:
+            raise Unclear
+        answer = ConfirmAnswer(value=found.side is Side.YES)
+        if not answer.value:
+            if self._reading_back and self._question.proposed != answer:
+                return self._is(Outcome.REJECT, found.firmness)
+            return Interpretation(Outcome.ANSWER, self._reply.text, found.firmness, answer)
+        changed = self._reading_back and self._question.proposed != answer
+        return self._unless_second_word(self._offer(answer, found.firmness, check=changed))
+
+    def _unless_second_word(self, meant: Interpretation) -> Interpretation:
+        """The second word can't be the first too, or a stutter would give both."""
+        if meant.risky:
+            word = second_word(self._question, self._reply.language)
+            clauses = parse(_SECOND_WORD, _SecondWord(self._reply, word))
+            if clauses and not any(clause.meaning in yes_no.YES for clause in clauses):
+                raise Unclear
+        return meant
+
+    def _without_changes(self, clauses: Sequence[Clause], slots: Slots) -> Interpretation:
+        """A reply with only general phrases, to a field that is no confirm."""
+        meanings = {clause.meaning for clause in clauses}
+        found = yes_no.stance_of(clauses, self._reply)
+        if isinstance(self._field, SingleSelect) and (option := self._option_like(found)):
+            return self._offer(option, DOUBTFUL)
+        if command := yes_no.command_in(clauses):
+            return self._is(command)
+        if "stop" in meanings:
+            return self._is(Outcome.CANCEL)
+        approves = meanings & {"approval", "faint_yes"} and found and found.side is Side.YES
+        if found and approves and not isinstance(self._field, SingleSelect):
+            return self._keep(found.firmness)
+        if self._reading_back and "done" in meanings and found and found.side is Side.YES:
+            return self._take_proposed(found.firmness)
+        raise Unclear
+
+    def _option_like(self, found: Stance | None) -> SingleSelectAnswer | None:
+        """The option that a command or a yes may name: "Cancel the run", or "Yes" for "yeah"."""
+        language, replies = self._reply.language, [self._reply]
+        if found:
+            word = language.say("likely_yes" if found.side is Side.YES else "likely_no")
+            replies.append(prepare(word, language))
+        for reply in replies:
+            for end, item, _ in ItemSlots(reply, self._question).fillings("name", 0):
+                if end == len(reply.words) and len(item.ids) == 1 and not self._reply.asks:
+                    return SingleSelectAnswer(selected_id=item.ids[0])
+        return None
+
+    def _change(
+        self, clauses: Sequence[Clause], changes: list[Clause], slots: Slots
+    ) -> Interpretation:
+        others = {clause.meaning for clause in clauses}.difference(c.meaning for c in changes)
+        doubtful = self._reply.asks or not others.isdisjoint(("hedge", "no", "cancel", "stop"))
+        if changes[-1].meaning in ("dictate", "other"):
+            return self._is(Outcome.DICTATE)
+        if changes[-1].meaning == "reset" or (
+            changes[-1].meaning == "keep" and self._reading_back and "no" in others
+        ):
+            return self._offer(
+                self._field.initial(), check=self._question.proposed is not None or doubtful
+            )
+        edits = [clause for clause in changes if clause.meaning != "keep"]
+        if not edits:
+            if self._reply.asks:
+                raise Unclear
+            return self._keep(DOUBTFUL if "hedge" in others else 1.0)
+        first = clauses.index(edits[0])
+        negated = (
+            first == 1
+            and clauses[0].meaning == "no"
+            and not self._reply.words[edits[0].start].pause
+        )
+        if (
+            negated
+            and edits[0].meaning == "choose"
+            and self._question.proposed is None
+            and self._question.previous is None
+        ):
+            raise Unclear  # "no canary" doesn't choose it
+        if any(clause.meaning in ("reset", "dictate") for clause in edits):
+            raise Unclear
+        answer, firmness = dispatch.apply(self._question, edits, slots)
+        if (
+            self._reading_back
+            and self._valid(answer) == self._question.proposed
+            and "yes" in others
+            and not doubtful
+        ):
+            return self._take_proposed(firmness)
+        check = self._reading_back or not isinstance(self._field, SingleSelect)
+        return self._offer(answer, min(firmness, DOUBTFUL) if doubtful else firmness, check=check)
+
+    def _keep(self, firmness: float) -> Interpretation:
+        if self._reading_back:
+            return self._take_proposed(firmness)
+        value = starting_value(self._question)
+        # Nothing selected is more often "not yet chosen" than "none of them".
+        check = value != self._field.initial() or value == MultiSelectAnswer(selected_ids=())
+        return self._offer(value, firmness, check=check)
+
+    def _offer(
+        self, answer: Answer | None, firmness: float = 1.0, *, check: bool = False
+    ) -> Interpretation:
+        question, answer = self._question, self._valid(answer)
+        risky = is_risky_answer(answer, question.field, question.policy, question.prompt)
+        outcome = Outcome.CHECK if check or risky or firmness < SURE_ENOUGH else Outcome.ANSWER
+        return Interpretation(outcome, self._reply.text, firmness, answer, risky)
+
+    def _valid(self, answer: Answer | None) -> Answer:
+        try:
+            return self._field.accept(answer)
+        except Refused:
+            raise Unclear(limit_hint(self._field, answer, self._reply.language)) from None
+
+    def _is(self, outcome: Outcome, firmness: float = 1.0) -> Interpretation:
+        return Interpretation(outcome, self._reply.text, firmness)

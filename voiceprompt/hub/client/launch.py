@@ -1,0 +1,170 @@
+"""Starts and stops the hub's process. Only a client that finds no good hub imports this."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import filelock
+
+from voiceprompt.base import places
+from voiceprompt.base.errors import Unavailable
+from voiceprompt.hub import paths, protocol
+from voiceprompt.hub.client import connect
+
+MOST_TRIES = 5
+START_SECONDS = 60
+STOP_SECONDS = 10
+
+# A go-between that exits at once. The hub is then nobody's child, so an agent that ends its
+# whole tree of processes leaves it be. On Windows it also leaves the agent's job, if it may.
+_DETACH = """
+import subprocess as s, sys
+def start(**how): s.Popen(sys.argv[1:], stdin=s.DEVNULL, stdout=1, stderr=2, **how)
+if sys.platform == "win32":
+    flags = s.CREATE_NO_WINDOW | s.CREATE_NEW_PROCESS_GROUP
+    try: start(creationflags=flags | s.CREATE_BREAKAWAY_FROM_JOB)
+    except OSError: start(creationflags=flags)
+else: start(start_new_session=True)
+"""
+
+
+@contextmanager
+def lock(name: str, seconds: float) -> Iterator[None]:
+    """Raises TimeoutError. The system frees a dead process's lock, so none is ever stale."""
+    paths.make_folder()
+    held = filelock.FileLock(paths.path(name), mode=0o600)
+    try:
+        held.acquire(timeout=seconds, poll_interval=0.02)
+    except TimeoutError:
+        raise
+    except OSError as error:
+        raise paths.cannot_write(paths.path(name), error) from None
+    try:
+        yield
+    finally:
+        held.release()
+
+
+@contextmanager
+def turn_to_start() -> Iterator[None]:
+    """Of many clients at once, one starts the hub and the others then find it."""
+    try:
+        with lock(paths.START_LOCK, 2 * START_SECONDS):
+            yield
+    except TimeoutError:
+        raise connect.not_answering() from None
+
+
+def start_hub() -> None:
+    """Returns when a hub listens or the new one has died. Raises what kept it from starting."""
+    if _wait_for_lock_holder():
+        return
+    hub = [sys.executable, "-P", "-m", "voiceprompt.hub"]
+    try:
+        said = subprocess.run(
+            [sys.executable, "-I", "-S", "-c", _DETACH, *hub],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,  # pipes of our own, which the hub closes once it listens
+            cwd=places.home().anchor,
+            env=_environment(),
+            timeout=START_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise Unavailable(f"The hub could not be started: {error}") from None
+    if said.stdout.startswith(b"{"):
+        protocol.result_of(json.loads(said.stdout))
+    elif b"Traceback" in said.stderr:
+        cause = said.stderr.decode(errors="replace").strip().splitlines()[-1]
+        raise Unavailable(f"The hub could not start ({cause}). Reinstall voiceprompt.")
+
+
+def stop_hub() -> bool:
+    """Ends the hub, by force if it does not answer. False if none was running."""
+    address = paths.read_address()
+    if address is None or not _is_running(address):
+        return False
+    reached = True
+    with suppress(OSError):  # a timeout included
+        connection = connect.greet(address)
+        reached = connection is not None
+        if connection is not None:
+            with connection:
+                connection.sendall(protocol.pack({"id": 0, "op": "stop"}))
+                protocol.receive(connection)
+        if _has_ended(address):
+            return True
+    if reached:
+        _kill(address)
+    if not _has_ended(address):
+        raise Unavailable(f"The hub does not stop. End process {address.pid} yourself.")
+    return True
+
+
+def _kill(address: paths.Address) -> None:
+    """Only for a hub whose port is open to us. In another container, its pid means nothing."""
+    if _is_running(address):
+        with suppress(OSError):
+            os.kill(address.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+
+
+def _is_locked() -> bool:
+    try:
+        with lock(paths.HUB_LOCK, 0):
+            return False
+    except TimeoutError:
+        return True
+
+
+def _is_running(address: paths.Address) -> bool:
+    """A hub removes the address before its own as it takes the lock, so the pid is the holder's.
+
+    A client that only tries the lock holds it for an instant, hence the second look.
+    """
+    for _ in range(2):
+        if not _is_locked():
+            return False
+        time.sleep(0.02)
+    return paths.read_address() == address
+
+
+def _has_ended(address: paths.Address) -> bool:
+    deadline = time.monotonic() + STOP_SECONDS
+    while _is_running(address):
+        if time.monotonic() > deadline:
+            return False
+    return True
+
+
+def _wait_for_lock_holder() -> bool:
+    """Sees a hub that is starting or stopping through. True if it now listens."""
+    deadline = time.monotonic() + START_SECONDS
+    while _is_locked():
+        if address := paths.read_address():
+            try:
+                if connection := connect.greet(address):
+                    connection.close()
+                    return True
+            except TimeoutError:
+                _kill(address)  # it is stuck, and all that it holds is on disk
+        if time.monotonic() > deadline:
+            raise connect.not_answering()
+        time.sleep(0.02)
+    return False
+
+
+def _environment() -> dict[str, str]:
+    """Ours, with nothing in it that depends on the working folder."""
+    environment = dict(os.environ, VOICEPROMPT_HOME=str(places.home()))
+    if "VOICEPROMPT_CACHE" in environment:
+        environment["VOICEPROMPT_CACHE"] = str(places.model_cache().absolute())
+    search = [p for p in environment.pop("PYTHONPATH", "").split(os.pathsep) if Path(p).anchor]
+    source = Path(__file__).parents[3]
+    if source.name not in ("site-packages", "dist-packages"):
+        search.insert(0, str(source))  # a checkout, which need not be installed
+    return environment | ({"PYTHONPATH": os.pathsep.join(search)} if search else {})

@@ -1,0 +1,96 @@
+"""Lets in the clients that have the token, and carries their calls to the host."""
+
+import asyncio
+import logging
+import secrets
+from contextlib import suppress
+
+from voiceprompt.base.errors import Unavailable, VoicepromptError
+from voiceprompt.hub import paths, protocol
+from voiceprompt.hub.client import connect
+from voiceprompt.hub.protocol import Message
+from voiceprompt.hub.server.rpc import Host
+
+log = logging.getLogger(__name__)
+
+
+class Door:
+    """Its secrets are new for each hub, and are known to whoever can read the address file."""
+
+    def __init__(self, host: Host) -> None:
+        self.token, self.countersign = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
+        self._host = host
+        self._serving: set[asyncio.Task[None]] = set()
+
+    def on_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        task = asyncio.create_task(self._serve(reader, writer))
+        self._serving.add(task)
+        task.add_done_callback(self._serving.discard)
+        task.add_done_callback(lambda _: writer.close())
+
+    async def close(self) -> None:
+        """Hangs up without releasing anyone's prompts, since their callers are still there."""
+        for task in self._serving:
+            task.cancel()
+        await asyncio.gather(*self._serving, return_exceptions=True)
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        if not await self._admits(reader):
+            return
+        connection = Connection(self._host, writer)
+        connection.send({"countersign": self.countersign})
+        try:
+            with suppress(OSError):
+                while True:
+                    connection.take(await protocol.receive_async(reader))
+        finally:
+            connection.abandon_all()
+        self._host.desk.release(connection)
+
+    async def _admits(self, reader: asyncio.StreamReader) -> bool:
+        try:
+            async with asyncio.timeout(connect.GREETING_SECONDS):
+                greeting = await protocol.receive_async(reader, protocol.MAX_GREETING_BYTES)
+        except OSError:
+            return False
+        given = str(greeting.get("token")).encode(errors="replace")
+        return secrets.compare_digest(given, self.token.encode())
+
+
+class Connection:
+    """One admitted client, with its calls that are under way. Implements `Caller`."""
+
+    def __init__(self, host: Host, writer: asyncio.StreamWriter) -> None:
+        self.pid = 0
+        self._host, self._writer = host, writer
+        self._calls: dict[str, asyncio.Task[None]] = {}
+
+    def send(self, message: Message) -> None:
+        if not self._writer.is_closing():
+            self._writer.write(protocol.pack(message))
+
+    def take(self, message: Message) -> None:
+        if isinstance(pid := message.get("pid"), int):
+            self.pid = pid
+        if message.get("op") == "abandon":
+            if task := self._calls.get(str(message.get("call_id"))):
+                task.cancel()
+            return
+        call_id = str(message.get("id"))
+        self._calls[call_id] = asyncio.create_task(self._answer(message))
+        self._calls[call_id].add_done_callback(lambda _: self._calls.pop(call_id, None))
+
+    def abandon_all(self) -> None:
+        for task in self._calls.values():
+            task.cancel()
+
+    async def _answer(self, message: Message) -> None:
+        try:
+            reply = {"result": await self._host.call(self, message)}
+        except VoicepromptError as error:
+            reply = {"error": protocol.describe(error)}
+        except Exception as error:
+            log.exception("The call %r failed", message.get("op"))
+            fault = f"The hub failed ({type(error).__name__}). See {paths.path(paths.LOG)}."
+            reply = {"error": protocol.describe(Unavailable(fault))}
+        self.send(reply | {"id": message.get("id")})

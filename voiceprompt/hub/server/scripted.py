@@ -1,0 +1,86 @@
+"""Replies given with --say and --audio. Each script is heard by its own prompt alone."""
+
+import asyncio
+import binascii
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from voiceprompt.dialogue.question import Heard, Outcome, Turn
+from voiceprompt.voice import recognizers
+from voiceprompt.voice.scripted import ScriptedVoice
+
+if TYPE_CHECKING:
+    from voiceprompt.voice.audio.samples import Audio
+
+
+@dataclass(frozen=True)
+class Script:
+    replies: Sequence["str | Audio"] = ()
+    recognizer: recognizers.Recognizer | None = None
+
+    def after(self, events: Sequence[Mapping[str, Any]]) -> "Script":
+        """What is left for a prompt that goes on after a restart.
+
+        A field that was half way is asked from its start, where the yes that was meant for a
+        read-back would answer something else. So then nothing is left.
+        """
+        outcomes = [event["outcome"] for event in events if event["kind"] == "heard"]
+        if outcomes and outcomes[-1] != Outcome.ANSWER:
+            return Script()
+        return Script(self.replies[len(outcomes) :], self.recognizer)
+
+
+class ScriptReader:
+    """Keeps the last recognizer that recordings needed, for the next ones."""
+
+    def __init__(self) -> None:
+        self._loading = asyncio.Lock()
+        self._loaded: dict[str, recognizers.Recognizer] = {}
+
+    async def read(self, sent: Sequence[Mapping[str, str]], recognizer: str) -> Script:
+        """Raises Unavailable if there are recordings and no model."""
+        replies = [each["text"] if "text" in each else _audio(each["samples"]) for each in sent]
+        if all(isinstance(reply, str) for reply in replies):
+            return Script(replies)
+        async with self._loading:
+            if recognizer not in self._loaded:
+                self._loaded = {recognizer: await asyncio.to_thread(recognizers.load, recognizer)}
+            return Script(replies, self._loaded[recognizer])
+
+
+class PrivateVoice:
+    """A scripted voice that can get its script late, since recordings are never stored."""
+
+    def __init__(self, on_say: Callable[[str], None]) -> None:
+        self._on_say = on_say
+        self.play(Script())
+
+    def play(self, script: Script) -> None:
+        self._voice = ScriptedVoice(
+            script.replies, recognizer=script.recognizer, on_say=self._on_say
+        )
+
+    async def problem(self) -> str | None:
+        return None
+
+    def floor(self) -> AbstractAsyncContextManager[None]:
+        return nullcontext()
+
+    async def say(self, text: str) -> None:
+        await self._voice.say(text)
+
+    async def ask(self, turn: Turn) -> Heard:
+        return await self._voice.ask(turn)
+
+    async def acknowledge(self) -> None:
+        pass
+
+
+def _audio(encoded: str) -> "Audio":
+    import numpy as np
+
+    from voiceprompt.voice.audio.samples import RATE, Audio
+
+    return Audio(np.frombuffer(binascii.a2b_base64(encoded), "<f4").astype(np.float32), RATE)

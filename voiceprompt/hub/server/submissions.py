@@ -1,0 +1,57 @@
+"""A caller's submission, as the hub reads it."""
+
+from pydantic import BaseModel, Field
+
+from voiceprompt.base.terminal import printable
+from voiceprompt.base.textfile import parse_toml
+from voiceprompt.hub.server.carryover import likeness_of
+from voiceprompt.hub.store.prompts import Terms, now_ms
+from voiceprompt.prompt.request import Prompt, parse_prompt
+from voiceprompt.routing.loading import load_policy, policy_from
+from voiceprompt.routing.policy import Policy
+from voiceprompt.voice import recognizers
+
+
+class Claim(BaseModel):
+    """A caller says that a prompt is its own."""
+
+    prompt_id: str = Field(pattern=r"^[0-9a-f]{32}$")
+    script: list[dict[str, str]] | None
+    wants_news: bool
+
+
+class Order(Claim):
+    request: str
+    source: str
+    project: str
+    policy: dict[str, str] | None
+    recognizer: str | None
+    open_browser: bool
+    keep: bool
+
+    def read(self) -> tuple[Prompt, Policy, Terms]:
+        """Raises BadInput."""
+        prompt, policy = parse_prompt(self.request, source=self.source), self._load_policy()
+        if self.recognizer is not None:
+            recognizers.check_name(self.recognizer)
+        project = printable(self.project)
+        terms = Terms(
+            id=self.prompt_id,
+            project=project,
+            likeness=likeness_of(project, prompt),
+            asked_at=now_ms(),
+            policy=printable(policy.name),
+            recognizer=self.recognizer and printable(self.recognizer),
+            keep=self.keep,
+            scripted=self.script is not None,
+            open_browser=self.open_browser,
+        )
+        return prompt, policy, terms
+
+    def _load_policy(self) -> Policy:
+        if self.policy is None:
+            return load_policy()
+        name = self.policy["name"]
+        if "text" not in self.policy:
+            return load_policy(name)
+        return policy_from(parse_toml(self.policy["text"], name), source=name, name="piped")

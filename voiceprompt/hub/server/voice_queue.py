@@ -1,0 +1,159 @@
+"""One microphone and one speaker for all prompts."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Self
+
+from voiceprompt.base import places
+from voiceprompt.base.errors import Unavailable
+from voiceprompt.base.settings import Settings
+from voiceprompt.dialogue import wording
+from voiceprompt.dialogue.question import Heard, Turn
+from voiceprompt.hub import environment, paths
+from voiceprompt.hub.submission import with_whole_folder
+from voiceprompt.orchestrator.speaking import reason_for
+from voiceprompt.routing.policy import Policy
+
+if TYPE_CHECKING:
+    from voiceprompt.voice.local.voice import LiveVoice
+
+MUTED = "The voice is muted. `voiceprompt unmute` turns it on again."
+LATE_REPLY_SECONDS = 10  # for so long, the person may still be answering a withdrawn question
+
+_NOT_FOR_THE_VOICE = {"policy", "port", "open_browser", "hub_idle_minutes", "history_days"}
+
+
+def chosen_recognizer(given: str | None, settings: Settings) -> str:
+    return given or with_whole_folder(settings.recognizer, places.home())
+
+
+def open_voice(
+    settings: Settings, recognizer: str, on_level: Callable[[float], None]
+) -> "LiveVoice":
+    from voiceprompt.voice.local.voice import LiveVoice
+
+    return LiveVoice(settings, recognizer=recognizer, on_level=on_level)
+
+
+class Room:
+    """Owns the live voice, and gives the floor to one prompt at a time, in order of asking."""
+
+    def __init__(self, settings: Callable[[], Settings], on_level: Callable[[float], None]) -> None:
+        self._settings, self._on_level = settings, on_level
+        self._floor, self._opening = asyncio.Lock(), asyncio.Lock()
+        self._made_for: object = None
+        self._voices: dict[str, LiveVoice] = {}  # by recognizer
+        self._current, self._outdated = AsyncExitStack(), AsyncExitStack()
+        self._looking: dict[str | None, asyncio.Task[str | None]] = {}
+        self._wary_until = 0.0
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        for looking in self._looking.values():
+            looking.cancel()
+        await self._outdated.aclose()
+        await self._current.aclose()
+
+    async def problem(self, recognizer: str | None) -> str | None:
+        """Why nothing can be asked aloud. If something can, the model begins to load."""
+        if paths.is_muted():
+            return MUTED
+        # Looking for devices is slow where there are none, so callers at one time share a look.
+        looking = self._looking.get(recognizer)
+        if looking is None or looking.done():
+            looking = self._looking[recognizer] = asyncio.create_task(self._look(recognizer))
+        problem = await asyncio.shield(looking)
+        return MUTED if paths.is_muted() else problem
+
+    @asynccontextmanager
+    async def floor(self, recognizer: str | None) -> AsyncIterator["LiveVoice"]:
+        async with self._floor:
+            voice = await self._voice(recognizer)
+            await self._outdated.aclose()
+            async with voice.floor():
+                yield voice
+
+    def note_cut_off(self) -> None:
+        self._wary_until = time.monotonic() + LATE_REPLY_SECONDS
+
+    async def let_late_reply_pass(self, voice: "LiveVoice") -> None:
+        if time.monotonic() < self._wary_until:
+            await voice.wait_for_quiet()
+            self._wary_until = 0.0
+
+    async def _look(self, recognizer: str | None) -> str | None:
+        try:
+            voice = await self._voice(recognizer)
+            if not self._floor.locked():
+                await self._outdated.aclose()
+            if not (problem := await voice.problem()):
+                voice.warm()
+        except Exception as error:
+            return reason_for(error)
+        return problem
+
+    async def _voice(self, recognizer: str | None) -> "LiveVoice":
+        """The one for the present settings. An older one lasts until it gives up the floor."""
+        async with self._opening:
+            settings = self._settings()
+            wanted = (settings.model_dump(exclude=_NOT_FOR_THE_VOICE), environment.for_voice())
+            if wanted != self._made_for:
+                self._outdated.push_async_exit(self._current.pop_all())
+                self._made_for, self._voices = wanted, {}
+            if (name := chosen_recognizer(recognizer, settings)) not in self._voices:
+                voice = open_voice(settings, name, self._on_level)
+                self._voices[name] = await self._current.enter_async_context(voice)
+            return self._voices[name]
+
+
+class ProjectVoice:
+    """One prompt's share of the room. Each time that it takes the floor, it names its project."""
+
+    def __init__(self, room: Room, name: str, policy: Policy, recognizer: str | None) -> None:
+        self._room, self._recognizer = room, recognizer
+        self._from = f"{wording.notice(wording.Notice.FROM_PROJECT, policy, name)} " if name else ""
+        self._lead = ""
+        self._live: LiveVoice
+        self.has_floor = False
+
+    async def problem(self) -> str | None:
+        """The hub asks the room beforehand, so that accepting a prompt is one unbroken step."""
+        return None
+
+    @asynccontextmanager
+    async def floor(self) -> AsyncIterator[None]:
+        async with self._room.floor(self._recognizer) as live:
+            self._live, self._lead, self.has_floor = live, self._from, True
+            try:
+                yield
+            finally:
+                self.has_floor = False
+
+    async def say(self, text: str) -> None:
+        if not paths.is_muted():
+            await self._live.say(self._take_lead() + text)
+
+    async def ask(self, turn: Turn) -> Heard:
+        if paths.is_muted():
+            raise Unavailable(MUTED)
+        await self._room.let_late_reply_pass(self._live)
+        lead = self._take_lead()
+        led = replace(turn, text=lead + turn.text, must_hear_chars=len(lead) + turn.must_hear_chars)
+        try:
+            return await self._live.ask(led)
+        except BaseException:
+            self._room.note_cut_off()
+            raise
+
+    async def acknowledge(self) -> None:
+        if not paths.is_muted():
+            await self._live.acknowledge()
+
+    def _take_lead(self) -> str:
+        lead, self._lead = self._lead, ""
+        return lead

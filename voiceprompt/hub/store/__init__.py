@@ -1,0 +1,1 @@
+"""The answer store, on disk."""

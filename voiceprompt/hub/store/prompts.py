@@ -1,0 +1,246 @@
+"""Every prompt, its state and what happened to it, on disk."""
+
+import json
+import sqlite3
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, fields
+from typing import TYPE_CHECKING, Any, Self
+
+from voiceprompt.dialogue import actions as do
+from voiceprompt.dialogue.view import View
+from voiceprompt.hub import paths
+from voiceprompt.hub.store import sqlite
+from voiceprompt.prompt.answers import Response
+from voiceprompt.prompt.request import Prompt
+
+if TYPE_CHECKING:
+    from voiceprompt.dialogue.machine import Dialogue
+
+DAY_MS = 24 * 3600 * 1000
+
+Json = dict[str, Any]
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How a prompt came to be asked. These never change."""
+
+    id: str
+    project: str
+    likeness: str  # equal for the same request from the same project
+    asked_at: int
+    policy: str
+    recognizer: str | None
+    keep: bool  # it stays on the screen if its caller dies
+    scripted: bool
+    open_browser: bool
+
+
+@dataclass(frozen=True)
+class Entry:
+    terms: Terms
+    prompt: Prompt
+    view: View
+    response: Json | None
+    collected: bool
+    caller_pid: int | None
+    dialogue: str | None  # `Dialogue.to_json`, while it is open
+
+
+_TERMS = [field.name for field in fields(Terms)]
+_RESPONDED = ("answered", "cancelled")
+
+
+class Store:
+    """Each method is one transaction, and raises Unavailable with the cause and the fix."""
+
+    def __init__(self, *, writable: bool) -> None:
+        self.path = paths.path(paths.STORE)
+        self._db = (sqlite.open_to_write if writable else sqlite.open_to_read)(self.path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._db.close()
+
+    def add(
+        self,
+        terms: Terms,
+        dialogue: "Dialogue",
+        reports: Sequence[do.Report],
+        *,
+        caller_pid: int,
+        heir_of: str | None = None,
+    ) -> None:
+        """`heir_of` is the prompt whose leftovers this one has taken, which happens only once."""
+        row = asdict(terms) | _state_of(dialogue, None)
+        row |= {"caller_pid": caller_pid, "request": json.dumps(dialogue.prompt.to_dict())}
+        with self._writing():
+            marks = ", ".join(f":{name}" for name in row)
+            self._db.execute(f"INSERT INTO prompts ({', '.join(row)}) VALUES ({marks})", row)
+            self._db.execute("UPDATE prompts SET spent = 1 WHERE id = ?", [heir_of])
+            self._log(terms.id, reports)
+
+    def save(
+        self,
+        prompt_id: str,
+        dialogue: "Dialogue",
+        reports: Sequence[do.Report],
+        response: Response | None,
+    ) -> None:
+        only_asked = bool(reports) and all(isinstance(each, do.Asked) for each in reports)
+        with self._writing(durable=not only_asked):
+            if not only_asked:
+                self._update(prompt_id, _state_of(dialogue, response))
+            self._log(prompt_id, reports)
+
+    def abandon(self, entry: Entry) -> None:
+        """Withdraws a stored prompt without its dialogue."""
+        view = entry.view.model_copy(update={"status": "withdrawn", "asking": None})
+        state = {"status": view.status, "view": json.dumps(view.to_dict()), "dialogue": None}
+        with self._writing():
+            self._update(entry.terms.id, state | {"changed_at": now_ms()})
+
+    def set_caller(self, prompt_id: str, pid: int | None) -> None:
+        with self._writing(durable=False):
+            self._update(prompt_id, {"caller_pid": pid})
+
+    def mark_collected(self, prompt_id: str) -> None:
+        with self._writing(durable=False):
+            self._update(prompt_id, {"collected": 1, "spent": 1})
+
+    def prune(self, days: float) -> None:
+        before = max(0, now_ms() - days * DAY_MS)
+        with self._writing():
+            query = "DELETE FROM prompts WHERE changed_at < ? AND status != 'open'"
+            pruned = self._db.execute(query, [before]).rowcount
+        if pruned:
+            with sqlite.explained(self.path):  # the log has copies of what was deleted
+                self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+    def set_note(self, name: str, value: Json) -> None:
+        with self._writing():
+            self._db.execute("REPLACE INTO notes VALUES (?, ?)", [name, json.dumps(value)])
+
+    def note(self, name: str) -> Json:
+        with self._reading():
+            row = self._db.execute("SELECT value FROM notes WHERE name = ?", [name]).fetchone()
+            return dict(json.loads(row[0])) if row else {}
+
+    def find(self, prompt_id: str) -> Entry | None:
+        return next(iter(self._entries("WHERE id = ?", prompt_id)), None)
+
+    def is_collected(self, prompt_id: str) -> bool:
+        with self._reading():
+            query = "SELECT 1 FROM prompts WHERE id = ? AND collected"
+            return self._db.execute(query, [prompt_id]).fetchone() is not None
+
+    def still_open(self) -> list[Entry]:
+        return self._entries("WHERE status = 'open' ORDER BY serial")
+
+    def latest(self, limit: int, *, project: str | None = None, id_start: str = "") -> list[Entry]:
+        """Newest first."""
+        clause = "WHERE project = coalesce(?, project) AND instr(id, ?) = 1 ORDER BY serial DESC"
+        return self._entries(f"{clause} LIMIT ?", project, id_start, min(limit, sys.maxsize))
+
+    def unspent(self, likeness: str, *, since: int) -> list[str]:
+        """The ids of prompts like this whose answers no caller or heir has had, newest first."""
+        query = (
+            "SELECT id FROM prompts WHERE likeness = ? AND spent = 0 AND changed_at >= ? "
+            "ORDER BY serial DESC LIMIT 50"
+        )
+        with self._reading():
+            return [row[0] for row in self._db.execute(query, [likeness, since])]
+
+    def events(self, prompt_id: str) -> list[Json]:
+        query = (
+            "SELECT at, event FROM events "
+            "WHERE prompt = (SELECT serial FROM prompts WHERE id = ?) ORDER BY serial"
+        )
+        with self._reading():
+            rows = self._db.execute(query, [prompt_id])
+            return [{"at": at} | json.loads(event) for at, event in rows]
+
+    def _entries(self, clause: str, *values: object) -> list[Entry]:
+        with self._reading():
+            return list(map(_entry, self._db.execute(f"SELECT * FROM prompts {clause}", values)))
+
+    def _update(self, prompt_id: str, columns: Json) -> None:
+        changes = ", ".join(f"{name} = :{name}" for name in columns)
+        query = f"UPDATE prompts SET {changes} WHERE id = :id"
+        self._db.execute(query, columns | {"id": prompt_id})
+
+    def _log(self, prompt_id: str, reports: Sequence[do.Report]) -> None:
+        self._db.executemany(
+            "INSERT INTO events (prompt, at, event) SELECT serial, ?, ? FROM prompts WHERE id = ?",
+            [(now_ms(), json.dumps(_event(report)), prompt_id) for report in reports],
+        )
+
+    @contextmanager
+    def _writing(self, *, durable: bool = True) -> Iterator[None]:
+        """Either kind outlasts a killed process. A durable one outlasts a power cut too."""
+        with sqlite.explained(self.path):
+            self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            with self._db:
+                yield
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        with sqlite.explained(self.path):
+            try:
+                yield
+            except (ValueError, TypeError):
+                raise sqlite.damaged(self.path, "an entry can't be read") from None
+
+
+def past_prompts(limit: int) -> list[Prompt]:
+    """The latest prompts, newest first. It changes nothing and starts no hub."""
+    with Store(writable=False) as store:
+        return [entry.prompt for entry in store.latest(limit)]
+
+
+def _state_of(dialogue: "Dialogue", response: Response | None) -> Json:
+    view, is_open = dialogue.view(), dialogue.status == "open"
+    return {
+        "status": view.status,
+        "changed_at": now_ms(),
+        "response": None if response is None else json.dumps(response.to_dict()),
+        "view": json.dumps(view.to_dict()),
+        "dialogue": dialogue.to_json() if is_open else None,
+    }
+
+
+def _entry(row: sqlite3.Row) -> Entry:
+    return Entry(
+        terms=Terms(*(row[name] for name in _TERMS)),
+        prompt=Prompt.model_validate(json.loads(row["request"])),
+        view=View.model_validate(json.loads(row["view"])),
+        response=json.loads(row["response"]) if row["status"] in _RESPONDED else None,
+        collected=bool(row["collected"]),
+        caller_pid=row["caller_pid"],
+        dialogue=row["dialogue"],
+    )
+
+
+def _event(report: do.Report) -> Json:
+    match report:
+        case do.Routed(field_id, route):
+            return {"kind": "routed", "fieldId": field_id, **route.to_dict()}
+        case do.Asked(field_id, text):
+            return {"kind": "asked", "fieldId": field_id, "text": text}
+        case do.Replied(field_id, meant):
+            heard = {"text": meant.heard, "confidence": round(float(meant.confidence), 3)}
+            return {"kind": "heard", "fieldId": field_id, "outcome": meant.outcome.value, **heard}
+        case do.Answered(field_id, answer, channel):
+            given = {"answer": answer.to_dict(), "channel": channel}
+            return {"kind": "answered", "fieldId": field_id, **given}
+        case do.Settled(status):
+            return {"kind": "settled", "status": status}

@@ -1,0 +1,1 @@
+"""Sound as data: samples, files, cues and speech detection."""

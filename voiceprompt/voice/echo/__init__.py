@@ -1,0 +1,1 @@
+"""Keeps our own sound, coming back through the microphone, from being a reply."""

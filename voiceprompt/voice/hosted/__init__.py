@@ -1,0 +1,1 @@
+"""Voices whose speech and sound belong to a host program."""

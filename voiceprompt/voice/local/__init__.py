@@ -1,0 +1,1 @@
+"""The voice of this machine's own microphone and speaker."""

@@ -1,0 +1,243 @@
+"""Which microphone and speaker there are, and which are used. Every call probes afresh."""
+
+import asyncio
+import contextlib
+import math
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+import numpy as np
+
+from voiceprompt.base.errors import Unavailable
+from voiceprompt.base.settings import Settings, settings_file
+from voiceprompt.voice.audio.samples import RATE
+from voiceprompt.voice.local import install_hints
+from voiceprompt.voice.local.streams import STOPPED, Streams, expect
+from voiceprompt.voice.workers.parent import Worker
+
+Role = Literal["microphone", "speaker"]
+_T = TypeVar("_T")
+
+_ROLES: tuple[Role, Role] = ("microphone", "speaker")
+_PROBE_SECONDS = 20
+_FRESH_SECONDS = 1.0
+# A sound server follows a new headset by itself, so PortAudio's list can't go stale.
+_SOUND_SERVERS = {"default", "pulse", "pipewire"}
+
+
+@dataclass(frozen=True)
+class Device:
+    index: int
+    name: str
+    inputs: int
+    outputs: int
+    rate: int
+    default_for: tuple[Role, ...] = ()
+
+    def channels(self, role: Role) -> int:
+        return self.inputs if role == "microphone" else self.outputs
+
+
+def list_devices() -> list[Device]:
+    """Blocks. Raises Unavailable without PortAudio."""
+    return _with_card(Settings(), SoundCard.probe)
+
+
+def choose(devices: Sequence[Device], role: Role, settings: Settings) -> Device:
+    """The device that the settings name, or the default. Raises Unavailable with the fix."""
+    able = [device for device in devices if device.channels(role)]
+    if not able:
+        raise Unavailable(f"No {role} was found. {install_hints.device()}")
+    wanted = getattr(settings, role)
+    if wanted in (None, ""):
+        return next((device for device in able if role in device.default_for), able[0])
+    if isinstance(wanted, int) or wanted.isdecimal():
+        found = [device for device in able if device.index == int(wanted)]
+    else:
+        found = [device for device in able if wanted.casefold() in device.name.casefold()]
+        found.sort(key=lambda device: device.name.casefold() != wanted.casefold())
+    if not found:
+        names = ", ".join(f"{device.index} ({device.name})" for device in able)
+        raise Unavailable(
+            f'No {role} matches "{wanted}". Plug it in, or set `{role}` in {settings_file()}'
+            f" to one of: {names}."
+        )
+    return found[0]
+
+
+def measure_level(settings: Settings, seconds: float = 1.0) -> float:
+    """Blocks while it listens, and gives the peak from 0 to 1.
+
+    Exactly 0 means a muted or forbidden microphone: `silent_microphone()` has the fix.
+    """
+
+    async def measure(card: SoundCard) -> float:
+        peak = 0.0
+        async with card.open("microphone") as streams:
+            while streams.position < seconds * RATE:
+                heard, _ = await streams.read()
+                peak = max(peak, float(np.abs(heard).max(initial=0)))
+        return min(peak, 1.0)
+
+    return _with_card(settings, measure)
+
+
+def silent_microphone() -> str:
+    return f"The microphone gave no signal at all. {install_hints.silent_microphone()}"
+
+
+def _with_card(settings: Settings, job: Callable[["SoundCard"], Awaitable[_T]]) -> _T:
+    async def run() -> _T:
+        async with contextlib.aclosing(SoundCard(settings)) as card:
+            return await job(card)
+
+    return asyncio.run(run())
+
+
+class SoundCard:
+    """Owns the PortAudio worker, and replaces it after any fault."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._worker: Worker | None = None
+        self._lock = asyncio.Lock()
+        self._devices: list[Device] = []
+        self._probed_at = -math.inf
+        self._streaming = False
+        self._closing = False
+
+    def _running(self) -> Worker:
+        if not (self._worker and self._worker.alive):
+            self._drop()
+            self._worker = Worker.start(
+                "voiceprompt.voice.workers.portaudio", stopped_message=STOPPED
+            )
+        return self._worker
+
+    async def aclose(self) -> None:
+        if self._worker:
+            await self._worker.stop()
+
+    async def probe(self) -> list[Device]:
+        """While a question is open, the list is the one that it started with."""
+        if not self._streaming:
+            async with self._lock:
+                if not self._streaming and self._seconds_since_probe() > 0.05:
+                    await self._probe()
+        return self._devices
+
+    async def check(self) -> None:
+        """Raises Unavailable unless the chosen microphone and speaker are there."""
+        if await self._server_still_answers():
+            return
+        devices = await self.probe()
+        try:
+            choose(devices, "microphone", self._settings)
+            choose(devices, "speaker", self._settings)
+        except Unavailable:
+            if not self._streaming and not self._lock.locked():
+                self._drop()  # ALSA looks for a sound server only once in a process
+            raise
+
+    @contextlib.asynccontextmanager
+    async def open(self, *roles: Role) -> AsyncIterator[Streams]:
+        """One caller at a time. Leaving, for any reason, stops the sound and the microphone."""
+        async with self._lock:
+            known = bool(self._devices)
+            try:
+                streams = await self._start(roles)
+            except Unavailable:
+                if not known:
+                    raise
+                streams = await self._start(roles)  # the devices changed since the last probe
+            self._streaming = True
+        try:
+            yield streams
+        except Unavailable:
+            self._drop()
+            raise
+        finally:
+            self._streaming = False
+            if self._worker:
+                self._worker.send("close")
+                self._closing = True
+
+    async def _server_still_answers(self) -> bool:
+        async with self._lock:
+            try:
+                if self._streaming or not self._uses_sound_server(_ROLES):
+                    return False
+                microphone = choose(self._devices, "microphone", self._settings)
+                worker = await self._idle_worker()
+                worker.send("verify", microphone=microphone.index)
+                await expect(worker, "verify", 2)
+            except Unavailable:
+                self._drop()
+                return False
+            return True
+
+    async def _start(self, roles: Sequence[Role]) -> Streams:
+        try:
+            worker = await self._idle_worker()
+            if self._is_stale(roles):
+                await self._probe()
+                worker = self._running()
+            streams = Streams(worker)
+            for role in roles:
+                device = choose(self._devices, role, self._settings)
+                await streams.open(
+                    role, device.name, device.index, device.rate, device.channels(role)
+                )
+        except BaseException:
+            self._drop()
+            raise
+        return streams
+
+    async def _idle_worker(self) -> Worker:
+        worker = self._running()
+        if self._closing:
+            try:
+                await expect(worker, "close", 2)
+            except Unavailable:
+                self._drop()
+            self._closing = False
+        return self._running()
+
+    async def _probe(self) -> None:
+        try:
+            worker = await self._idle_worker()
+            worker.send("probe")
+            reply = await expect(worker, "probe", _PROBE_SECONDS)
+        except BaseException:
+            self._drop()
+            raise
+        defaults = dict(zip(_ROLES, reply["defaults"], strict=True))
+        self._probed_at = asyncio.get_running_loop().time()
+        self._devices = [
+            Device(
+                found["index"],
+                found["name"],
+                found["max_input_channels"],
+                found["max_output_channels"],
+                round(found["default_samplerate"]),
+                tuple(role for role in _ROLES if defaults[role] == found["index"]),
+            )
+            for found in reply["devices"]
+        ]
+
+    def _is_stale(self, roles: Sequence[Role]) -> bool:
+        return self._seconds_since_probe() > _FRESH_SECONDS and not self._uses_sound_server(roles)
+
+    def _uses_sound_server(self, roles: Sequence[Role]) -> bool:
+        return bool(self._devices) and all(
+            choose(self._devices, role, self._settings).name in _SOUND_SERVERS for role in roles
+        )
+
+    def _seconds_since_probe(self) -> float:
+        return asyncio.get_running_loop().time() - self._probed_at
+
+    def _drop(self) -> None:
+        if self._worker:
+            self._worker.kill()
+        self._worker, self._devices, self._probed_at, self._closing = None, [], -math.inf, False

@@ -1,0 +1,209 @@
+"""The voice of a real room: this machine's microphone, speaker, synthesizer and recognizer."""
+
+import asyncio
+import contextlib
+import logging
+import math
+from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Self
+
+import numpy as np
+
+from voiceprompt.base.errors import Unavailable, VoicepromptError
+from voiceprompt.base.settings import Settings
+from voiceprompt.dialogue.confidence import understand
+from voiceprompt.dialogue.question import Heard, Outcome, Turn
+from voiceprompt.voice import recognizers
+from voiceprompt.voice.audio import cues
+from voiceprompt.voice.audio.samples import RATE, Audio, Samples
+from voiceprompt.voice.audio.vad import SpeechDetector
+from voiceprompt.voice.echo import canceller
+from voiceprompt.voice.echo.reply_start import Gate
+from voiceprompt.voice.listening import Listening
+from voiceprompt.voice.local.devices import SoundCard
+from voiceprompt.voice.local.microphone_lock import sole_speaker
+from voiceprompt.voice.local.playback import Playback
+from voiceprompt.voice.local.streams import Streams
+from voiceprompt.voice.local.turn import Exchange
+from voiceprompt.voice.synthesis import Synthesizer
+
+log = logging.getLogger(__name__)
+
+QUIET_SECONDS = 0.8
+LONGEST_WAIT_FOR_QUIET_SECONDS = 4.0
+_BLUETOOTH_LAG_SECONDS = 0.5
+_DRAIN_SECONDS = 0.05
+
+
+class LiveVoice:
+    """Implements `Voice`. Entering opens nothing: each part starts at its first use, or `warm`.
+
+    `on_level` gets the microphone's level, from 0 to 1, about 15 times a second while it is
+    open. `on_audio` gets the sound that each reply was recognized from. Both run on the loop.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        recognizer: str | None = None,
+        on_level: Callable[[float], None] | None = None,
+        on_audio: Callable[[Turn, Audio], None] | None = None,
+    ) -> None:
+        self._settings = settings
+        self._on_level, self._on_audio = on_level, on_audio
+        self._card = SoundCard(settings)
+        self._synthesizer = Synthesizer(settings)
+        self._ears = _Ears(recognizer or settings.recognizer)
+        self._floor = asyncio.Lock()
+        self._busy = asyncio.Lock()
+        self._warming: asyncio.Task[str | None] | None = None
+        self._insist = False
+        self._echo_seconds = 0.0
+        self._spoke_at = -math.inf
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._ears.close()
+        if self._warming:
+            self._warming.cancel()
+            await asyncio.wait([self._warming])
+        await asyncio.gather(self._card.aclose(), self._synthesizer.aclose())
+
+    def warm(self) -> None:
+        """Starts the recognizer and the workers in the background. `problem` tells of faults."""
+        self._ears.warm()
+        if not self._warming or self._warming.done():
+            self._warming = asyncio.create_task(self.problem())
+
+    async def problem(self) -> str | None:
+        found = await asyncio.gather(
+            self._card.check(),
+            self._synthesizer.check(),
+            self._ears.check(),
+            return_exceptions=True,
+        )
+        for error in found:
+            if isinstance(error, VoicepromptError):
+                return str(error)
+            if error:
+                raise error
+        return None
+
+    @contextlib.asynccontextmanager
+    async def floor(self) -> AsyncIterator[None]:
+        async with self._floor, sole_speaker():
+            yield
+
+    async def say(self, text: str) -> None:
+        async with self._busy:
+            with contextlib.closing(Playback(text, self._synthesizer)) as playback:
+                async with self._speaker() as streams:
+                    with playback.playing(streams):
+                        await playback.queued()
+
+    async def acknowledge(self) -> None:
+        async with self._busy:
+            spoke_at = self._spoke_at
+            async with self._speaker() as streams:
+                streams.play(cues.taken())
+            self._spoke_at = spoke_at  # a tone's echo can't answer
+
+    async def ask(self, turn: Turn) -> Heard:
+        async with self._busy:
+            self._ears.warm()
+            if not turn.text.strip():
+                await self._let_echo_pass()
+            with contextlib.closing(Playback(turn.text, self._synthesizer)) as playback:
+                exchange, heard = await self._exchange(turn, playback)
+        # Talk in the room must not keep the person from ever hearing the question whole.
+        self._insist = exchange.interrupted and (
+            heard.early or understand(turn.question, heard).outcome is Outcome.UNCLEAR
+        )
+        if self._on_audio:
+            self._on_audio(turn, Audio(np.concatenate(exchange.reply), RATE))
+        return heard
+
+    async def wait_for_quiet(self) -> None:
+        """Returns when nobody has spoken for a moment, after 4 s at most, or at a fault."""
+        try:
+            async with self._busy, self._card.open("microphone") as streams:
+                detector = await asyncio.to_thread(SpeechDetector)
+                while (
+                    detector.quiet_seconds < QUIET_SECONDS
+                    and streams.position < LONGEST_WAIT_FOR_QUIET_SECONDS * RATE
+                ):
+                    heard, _ = await streams.read()
+                    await asyncio.to_thread(detector.feed, heard)
+        except Unavailable as error:
+            log.info("Could not wait for quiet: %s", error)
+
+    async def _exchange(self, turn: Turn, playback: Playback) -> tuple[Exchange, Heard]:
+        barge_in = self._settings.barge_in and canceller.is_installed()
+        gate = Gate(cancel_echo=barge_in)
+        try:
+            async with self._card.open("microphone", "speaker") as streams:
+                exchange = Exchange(turn, streams, gate, playback, self._ears, self._on_level)
+                heard = await exchange.run(interruptible=barge_in and not self._insist)
+        except asyncio.CancelledError:
+            self._spoke_at = asyncio.get_running_loop().time()
+            raise
+        finally:
+            if self._on_level:
+                self._on_level(0.0)
+        if turn.text:
+            self._echo_seconds = gate.delay / RATE
+        return exchange, heard
+
+    @contextlib.asynccontextmanager
+    async def _speaker(self) -> AsyncIterator[Streams]:
+        """On a clean exit, waits until all that was queued has sounded."""
+        try:
+            async with self._card.open("speaker") as streams:
+                yield streams
+                while streams.playing:
+                    await streams.read()
+                await asyncio.sleep(streams.latency_seconds + _DRAIN_SECONDS)
+        finally:
+            self._spoke_at = asyncio.get_running_loop().time()
+
+    async def _let_echo_pass(self) -> None:
+        """With no question to cover it, the end of what we last said would sound like a reply."""
+        over = self._spoke_at + self._echo_seconds + _BLUETOOTH_LAG_SECONDS
+        await asyncio.sleep(max(0.0, over - asyncio.get_running_loop().time()))
+
+
+class _Ears:
+    """One thread loads the recognizer and runs it, so a cancelled turn can't overlap the next."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._thread = ThreadPoolExecutor(1, "voiceprompt-recognizer")
+        self._loading: Future[recognizers.Recognizer] | None = None
+
+    def warm(self) -> Future[recognizers.Recognizer]:
+        # After a fault it tries again, since the model may have been downloaded meanwhile.
+        if not self._loading or (self._loading.done() and self._loading.exception()):
+            self._loading = self._thread.submit(recognizers.load, self._name)
+        return self._loading
+
+    async def check(self) -> None:
+        if why := await asyncio.to_thread(recognizers.problem, self._name):
+            raise Unavailable(why)
+
+    def close(self) -> None:
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+    def start(self, turn: Turn, timeout_seconds: float) -> Awaitable[Listening]:
+        loading = self._loading or self.warm()
+
+        def start() -> Listening:
+            return Listening(turn.question, loading.result(), timeout_seconds=timeout_seconds)
+
+        return asyncio.wrap_future(self._thread.submit(start))
+
+    def feed(self, listening: Listening, samples: Samples) -> Awaitable[Heard | None]:
+        return asyncio.wrap_future(self._thread.submit(listening.feed, samples))

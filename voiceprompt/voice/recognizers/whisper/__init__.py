@@ -1,0 +1,1 @@
+"""The Whisper recognizer, run by CTranslate2."""
