@@ -21,7 +21,7 @@ from voiceprompt.base import places
 from voiceprompt.base.settings import Settings
 from voiceprompt.dialogue.languages import language_of
 from voiceprompt.language.speech import seconds_to_say
-from voiceprompt.replay.runner import Options, Runner
+from voiceprompt.replay.runner import ReplayOptions, Runner
 from voiceprompt.routing.loading import load_policy
 from voiceprompt.voice.synthesis import Synthesizer
 
@@ -62,7 +62,7 @@ def measure(command: list[str], folder: Path, runs: int) -> tuple[float, float]:
 
 def live_seconds(paths: Iterable[Path]) -> float:
     """The virtual clock only estimates the voice's part, so that is synthesized and timed."""
-    played = [result.conversation for result in map(Runner(Options()).run_file, paths)]
+    played = [result.conversation for result in map(Runner(ReplayOptions()).run_file, paths)]
     english = language_of(load_policy("default"))
     said = [each.said for each in played if each.said]
     estimated = sum(seconds_to_say(text, english) for text in said)
@@ -110,7 +110,7 @@ def audio_cases(folder: Path) -> Iterator[Case]:
     every = [*REPLAY, *copies_of(clips, 3)]
     yield Case(f"its {len(clips)} audio scenarios, three times", every, 3 * with_sound)
     yield Case("the same, with `--jobs 2`", [*every, "--jobs", "2"], 3 * with_sound)
-    runner = Runner(Options())
+    runner = Runner(ReplayOptions())
     brisk = [path for path in clips if "silence" not in runner.run_file(path).conversation.outcomes]
     label = f"the {len(brisk)} that never wait out a silence, three times"
     yield Case(label, [*REPLAY, *copies_of(brisk, 3)], 3 * live_seconds(brisk))

@@ -8,7 +8,7 @@ import pytest
 from scripts import make_command_reference
 from tests.support.samples import ROOT
 from voiceprompt.base.settings import Settings
-from voiceprompt.routing.policy import Conversation, Rule, Timeouts
+from voiceprompt.routing.policy import DialogueSettings, Rule, Timeouts
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -44,7 +44,7 @@ def test_the_command_reference_is_what_help_prints():
 
 @pytest.mark.parametrize(
     ("table", "page"),
-    [(Settings, "settings"), (Rule, "policy"), (Conversation, "policy"), (Timeouts, "policy")],
+    [(Settings, "settings"), (Rule, "policy"), (DialogueSettings, "policy"), (Timeouts, "policy")],
 )
 def test_every_key_is_documented(table, page):
     text = (ROOT / "docs" / f"{page}.md").read_text()

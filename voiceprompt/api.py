@@ -70,9 +70,9 @@ async def ask_async(
             page = LocalPage(port=settings.port, open_browser=settings.open_browser, announce=_log)
             screen, on_level = await stack.enter_async_context(page), page.inbox.level
         if isinstance(voice, str):
-            from voiceprompt.voice.local.voice import LiveVoice
+            from voiceprompt.voice.local.voice import LocalVoice
 
-            voice = await stack.enter_async_context(LiveVoice(load_settings(), on_level=on_level))
+            voice = await stack.enter_async_context(LocalVoice(load_settings(), on_level=on_level))
         run = Run(prompt, policy, voice=voice, screen=screen, on_event=on_event)
         return await run.finish(timeout_seconds)
 

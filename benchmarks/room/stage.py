@@ -22,7 +22,7 @@ from voiceprompt.dialogue.machine import Dialogue
 from voiceprompt.dialogue.question import Heard, Outcome, Turn
 from voiceprompt.prompt.answers import Answer
 from voiceprompt.voice.audio.samples import RATE
-from voiceprompt.voice.local.voice import LiveVoice
+from voiceprompt.voice.local.voice import LocalVoice
 
 Json = dict[str, Any]
 
@@ -62,7 +62,7 @@ class Recordings:
 
 
 @contextlib.asynccontextmanager
-async def staged(settings: Settings) -> AsyncIterator[tuple[Room, LiveVoice]]:
+async def staged(settings: Settings) -> AsyncIterator[tuple[Room, LocalVoice]]:
     """With a home of its own, since the processes of one home take turns at the microphone."""
     with (
         Room(RATE, 1) as room,
@@ -70,7 +70,7 @@ async def staged(settings: Settings) -> AsyncIterator[tuple[Room, LiveVoice]]:
         mock.patch.dict(os.environ, room.env, VOICEPROMPT_HOME=home),
     ):
         room.hum()
-        async with LiveVoice(settings) as voice:
+        async with LocalVoice(settings) as voice:
             if problem := await voice.problem():
                 raise RuntimeError(problem)
             await voice.ask(replace(turn_for(CONFIRM), text="", timeout_seconds=0.1))  # loads all

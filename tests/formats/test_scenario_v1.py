@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from voiceprompt.replay.format import Expectation, ScenarioFile, Turn, TurnExpectation
+from voiceprompt.replay.format import Expectation, ScenarioFile, ScenarioTurn, TurnExpectation
 
 
 def test_the_samples_use_every_key():
@@ -12,7 +12,7 @@ def test_the_samples_use_every_key():
     turns = [turn for file in files for turn in file["turns"]]
     for model, tables in {
         ScenarioFile: files,
-        Turn: turns,
+        ScenarioTurn: turns,
         TurnExpectation: [turn.get("expect", {}) for turn in turns],
         Expectation: [file["expect"] for file in files],
     }.items():

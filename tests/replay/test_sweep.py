@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.scenarios import clip, write_scenario
 from voiceprompt.replay import degrade, sweep
-from voiceprompt.replay.runner import Options, Runner
+from voiceprompt.replay.runner import ReplayOptions, Runner
 from voiceprompt.voice.audio.samples import RATE, Audio, read_clip
 
 
@@ -70,6 +70,6 @@ def test_a_wrong_answer_fails_the_scenario(tmp_path, monkeypatch):
     swap = ("swap", "yes for no", lambda *_: read_clip(clip("yes")))
     monkeypatch.setattr(sweep, "_conditions", lambda: [swap])
     body = f"turns = [{{ audio = '{clip('no')}' }}]\nexpect.answers.go = false"
-    result = Runner(Options(sweep_seed=0)).run_file(write_scenario(tmp_path, body))
+    result = Runner(ReplayOptions(sweep_seed=0)).run_file(write_scenario(tmp_path, body))
     assert result.verdict == "failed"
     assert "a wrong answer was taken. turn 1: answer true in place of" in result.problems[0]

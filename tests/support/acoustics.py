@@ -13,11 +13,11 @@ import numpy as np
 from tests.support.air import reverberation
 from voiceprompt.dialogue.question import Hypothesis
 from voiceprompt.voice.audio.samples import RATE
-from voiceprompt.voice.echo.reply_start import Gate
+from voiceprompt.voice.echo.reply_start import ReplyStart
 from voiceprompt.voice.listening import Listening
 from voiceprompt.voice.local.playback import Playback
 from voiceprompt.voice.local.streams import Streams
-from voiceprompt.voice.local.turn import Exchange
+from voiceprompt.voice.local.turn import SpokenTurn
 from voiceprompt.voice.synthesis.sentences import sentences
 
 BLOCK = RATE // 50
@@ -130,7 +130,7 @@ class _InstantEars:
         return listening.feed(samples)
 
 
-class _WatchedGate(Gate):
+class _WatchedGate(ReplyStart):
     def __init__(self, acoustics, **options):
         super().__init__(**options)
         self._acoustics = acoustics
@@ -148,5 +148,5 @@ async def ask_in(acoustics, turn, recordings, recognizer, *, barge_in):
         await streams.open(role, role, 0, RATE, 1)
     gate = _WatchedGate(acoustics, cancel_echo=barge_in)
     with contextlib.closing(Playback(turn.text, recordings)) as playback:
-        exchange = Exchange(turn, streams, gate, playback, _InstantEars(recognizer), None)
+        exchange = SpokenTurn(turn, streams, gate, playback, _InstantEars(recognizer), None)
         return await exchange.run(interruptible=barge_in)

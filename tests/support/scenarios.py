@@ -9,7 +9,7 @@ import pytest
 from tests.support.command import COMMAND
 from tests.support.samples import FIXTURES, prompt_file
 from voiceprompt.cli import main
-from voiceprompt.replay.runner import Options, Runner
+from voiceprompt.replay.runner import ReplayOptions, Runner
 
 SAYS_YES = 'turns = ["yes"]\nexpect.answers.go = true'
 EXPECTS_THE_OPPOSITE = 'turns = ["no"]\nexpect.answers.go = true'
@@ -28,7 +28,7 @@ def write_scenario(folder, body, *, name="one", prompt="confirm"):
 
 
 def run_scenario(path, **options):
-    return Runner(Options(**options)).run_file(path)
+    return Runner(ReplayOptions(**options)).run_file(path)
 
 
 def start_command(*args):

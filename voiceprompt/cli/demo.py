@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> Exit:
 
 async def _demo(args: argparse.Namespace, recognizer: str) -> Response:
     from voiceprompt.screen.server import LocalPage
-    from voiceprompt.voice.local.voice import LiveVoice
+    from voiceprompt.voice.local.voice import LocalVoice
 
     settings = load_settings()
     page = LocalPage(
@@ -59,7 +59,7 @@ async def _demo(args: argparse.Namespace, recognizer: str) -> Response:
         announce=lambda url: tell(f"\nThe form is at {url}\n"),
     )
     async with AsyncExitStack() as stack:
-        live = LiveVoice(settings, recognizer=recognizer, on_level=page.inbox.level)
+        live = LocalVoice(settings, recognizer=recognizer, on_level=page.inbox.level)
         voice: Voice = await stack.enter_async_context(live)
         problem = "You asked for recordings." if args.recorded else await voice.problem()
         if problem:

@@ -18,11 +18,11 @@ from voiceprompt.prompt.fields import Confirm, MultiSelect, Reorder
 from voiceprompt.prompt.request import Prompt, read_prompt
 from voiceprompt.replay import saving, text_report
 from voiceprompt.replay.recorder import Recorder
-from voiceprompt.replay.runner import Options, Runner
+from voiceprompt.replay.runner import ReplayOptions, Runner
 from voiceprompt.replay.values import shown, valid_answer_from, value_of
 from voiceprompt.routing.policy import Policy
 from voiceprompt.screen.server import LocalPage
-from voiceprompt.voice.local.voice import LiveVoice
+from voiceprompt.voice.local.voice import LocalVoice
 
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> Exit:
         tell(f"The field {meant[0]!r} got no spoken reply, so the scenario expects what happened.")
     destination.save(prompt, _policy_source(args), body or saving.as_it_went(recorder, response))
     print_text(str(destination.scenario))
-    result = Runner(Options(recognizer=recognizer)).run_file(destination.scenario)
+    result = Runner(ReplayOptions(recognizer=recognizer)).run_file(destination.scenario)
     if result.verdict == "passed":
         tell("Saved. It passes when replayed.")
     else:
@@ -83,7 +83,7 @@ async def _ask(
         open_browser=settings.open_browser and not args.no_browser,
         announce=lambda url: tell(f"The form is at {url}"),
     )
-    voice = LiveVoice(
+    voice = LocalVoice(
         settings, recognizer=recognizer, on_level=page.inbox.level, on_audio=recorder.on_audio
     )
     async with page, voice:

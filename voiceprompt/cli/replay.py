@@ -15,7 +15,7 @@ from voiceprompt.cli.output import Exit, print_text, tell
 from voiceprompt.replay import SUFFIX, text_report
 from voiceprompt.replay.finding import expand, misnamed_scenarios
 from voiceprompt.replay.keywords import keyword_test
-from voiceprompt.replay.runner import Options, Result, run_files, unreached_rules
+from voiceprompt.replay.runner import ReplayOptions, Result, run_files, unreached_rules
 
 # The first that any scenario has gives the exit status.
 _STATUSES = {"invalid": Exit.BAD_INPUT, "unavailable": Exit.UNAVAILABLE, "failed": Exit.NO}
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> Exit:
     if args.seed is not None and not args.vary:
         raise BadInput("--seed goes with --vary. Add that, or leave it out.")
     paths = _select(args.scenarios, args.k)
-    chosen = Options(
+    chosen = ReplayOptions(
         args.policy,
         args.recognizer and options.chosen_recognizer(args),
         sweep_seed=(args.seed or 0) if args.vary else None,
@@ -62,7 +62,9 @@ def run(args: argparse.Namespace) -> Exit:
     return next((status for verdict, status in _STATUSES.items() if verdict in verdicts), Exit.OK)
 
 
-def _run_and_show(paths: list[Path], chosen: Options, args: argparse.Namespace) -> list[Result]:
+def _run_and_show(
+    paths: list[Path], chosen: ReplayOptions, args: argparse.Namespace
+) -> list[Result]:
     """Ctrl-C keeps the results so far."""
     results = []
     with suppress(KeyboardInterrupt):

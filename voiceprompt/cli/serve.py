@@ -45,9 +45,11 @@ def run(args: argparse.Namespace) -> Exit:
         options.chosen_policy(args)
     if args.recognizer:
         options.chosen_recognizer(args)
-    from voiceprompt.agents.mcp.server import Options
+    from voiceprompt.agents.mcp.server import ServeOptions
 
-    chosen = Options(args.timeout, args.policy, args.recognizer, open_browser=not args.no_browser)
+    chosen = ServeOptions(
+        args.timeout, args.policy, args.recognizer, open_browser=not args.no_browser
+    )
     # Ending at once loses nothing: the hub has the prompts, and keeps them on the screen.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:

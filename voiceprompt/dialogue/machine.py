@@ -11,10 +11,10 @@ from voiceprompt.base.textfile import parse_json
 from voiceprompt.base.validation import check_version
 from voiceprompt.dialogue.actions import Action
 from voiceprompt.dialogue.events import Event, ScreenEvent
-from voiceprompt.dialogue.merge import Sheet
+from voiceprompt.dialogue.merge import Merge
 from voiceprompt.dialogue.question import Turn
 from voiceprompt.dialogue.state import VERSION, FieldState, State
-from voiceprompt.dialogue.transitions import Step
+from voiceprompt.dialogue.transitions import Transition
 from voiceprompt.dialogue.view import Status, View
 from voiceprompt.prompt.answers import Answer, Response
 from voiceprompt.prompt.request import Prompt, PromptLike, parse_prompt
@@ -44,7 +44,7 @@ class Dialogue:
         fields = {name: FieldState(route=route) for name, route in routes.items()}
         self._state = State(fields=fields, has_screen=has_screen)
         for field_id, draft in (drafts or {}).items():
-            self._sheet.set_draft(self._sheet.field(field_id), draft)
+            self._merge.set_draft(self._merge.field(field_id), draft)
 
     @property
     def status(self) -> Status:
@@ -54,13 +54,13 @@ class Dialogue:
     def turn(self) -> Turn | None:
         """The question that waits for a reply, if any."""
         talk = self._state.talk
-        return Step(self.prompt, self.policy, self._state).turn(talk) if talk else None
+        return Transition(self.prompt, self.policy, self._state).turn(talk) if talk else None
 
     def start(self, *, voice_problem: str | None = None) -> list[Action]:
         """Begins, or after an interruption begins again with the first open field."""
         if self.status != "open":
             return []
-        step = Step(self.prompt, self.policy, self._state.fork())
+        step = Transition(self.prompt, self.policy, self._state.fork())
         step.start(voice_problem)
         self._state = step.state
         return step.actions
@@ -71,17 +71,17 @@ class Dialogue:
             if isinstance(event, ScreenEvent):
                 raise Refused(f"This prompt was already {self.status}.")
             return []
-        step = Step(self.prompt, self.policy, self._state.fork())
+        step = Transition(self.prompt, self.policy, self._state.fork())
         step.apply(event)
         self._state = step.state
         return step.actions
 
     def view(self) -> View:
-        return self._sheet.view(self.policy)
+        return self._merge.view(self.policy)
 
     def response(self, *, prompt_id: str, at_ms: int) -> Response:
         """Pending unless the person answered or cancelled. The host supplies the time."""
-        return self._sheet.response(prompt_id, at_ms)
+        return self._merge.response(prompt_id, at_ms)
 
     def to_json(self) -> str:
         policy = self.policy.model_dump(mode="json", exclude_none=True)
@@ -109,5 +109,5 @@ class Dialogue:
         return dialogue
 
     @property
-    def _sheet(self) -> Sheet:
-        return Sheet(self.prompt, self._state)
+    def _merge(self) -> Merge:
+        return Merge(self.prompt, self._state)

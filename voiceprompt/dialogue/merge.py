@@ -13,7 +13,7 @@ from voiceprompt.routing.policy import Policy
 from voiceprompt.routing.router import Route
 
 
-class Sheet:
+class Merge:
     def __init__(self, prompt: Prompt, state: State) -> None:
         self._prompt = prompt
         self._state = state

@@ -7,7 +7,7 @@ from voiceprompt.dialogue import actions as do
 from voiceprompt.dialogue import events as on
 from voiceprompt.dialogue import reasons, wording
 from voiceprompt.dialogue.confidence import understand
-from voiceprompt.dialogue.merge import Sheet
+from voiceprompt.dialogue.merge import Merge
 from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Question, Stage, Turn
 from voiceprompt.dialogue.state import State, Talk
 from voiceprompt.dialogue.view import Status
@@ -23,12 +23,12 @@ from voiceprompt.routing.router import whole_prompt_reason
 MAX_TURNS_A_FIELD = 20
 
 
-class Step:
+class Transition:
     """Applies one event to a state, and collects the actions that follow from it."""
 
     def __init__(self, prompt: Prompt, policy: Policy, state: State) -> None:
         self.prompt, self.policy, self.state = prompt, policy, state
-        self.sheet = Sheet(prompt, state)
+        self.merge = Merge(prompt, state)
         self.actions: list[do.Action] = []
 
     def start(self, voice_problem: str | None) -> None:
@@ -37,7 +37,7 @@ class Step:
         self.state.opening_said = False  # its turn may never have been spoken
         for field in self.prompt.fields:
             self.state.fields[field.id].touch_timer = None
-            self.actions.append(do.Routed(field.id, self.sheet.route(field)))
+            self.actions.append(do.Routed(field.id, self.merge.route(field)))
         self._show_screen_if_needed()
         self._advance()
 
@@ -58,12 +58,12 @@ class Step:
             case on.AskAloud():
                 self._ask_aloud()
             case on.Touch(field_id):
-                self._touch(self.sheet.field(field_id))
+                self._touch(self.merge.field(field_id))
             case on.Edit(field_id, draft):
-                self.sheet.set_draft(self.sheet.field(field_id), draft)
-                self._touch(self.sheet.field(field_id))
+                self.merge.set_draft(self.merge.field(field_id), draft)
+                self._touch(self.merge.field(field_id))
             case on.Submit(revision, answers):
-                self._submit(self.sheet.submitted(revision, answers))
+                self._submit(self.merge.submitted(revision, answers))
             case on.Cancel(by):
                 self._hush(Notice.WITHDRAWN)
                 self._cancel(by)
@@ -87,12 +87,12 @@ class Step:
     def _advance(self) -> None:
         if self.state.status != "open":
             return
-        waiting = self.sheet.open_fields()
+        waiting = self.merge.open_fields()
         if not waiting:
             self._settle("answered")
             return
         field, own = waiting[0], self.state.fields[waiting[0].id]
-        spoken = not (self.sheet.on_screen(field) or own.draft or own.touch_timer)
+        spoken = not (self.merge.on_screen(field) or own.draft or own.touch_timer)
         if self.state.talk and not (spoken and self.state.talk.field_id == field.id):
             self._hush()
         if spoken:
@@ -100,8 +100,8 @@ class Step:
                 self._ask(self._begin_talk(field))
         elif not self.state.has_screen:
             self._settle("withdrawn")
-        elif self.sheet.on_screen(field) and own.answer is None:
-            labels = [each.label for each in waiting if self.sheet.on_screen(each)]
+        elif self.merge.on_screen(field) and own.answer is None:
+            labels = [each.label for each in waiting if self.merge.on_screen(each)]
             self._announce(field, Notice.ON_SCREEN, *labels)
         elif own.draft:
             self._announce(field, Notice.HELD_BY_EDIT, field.label)
@@ -117,26 +117,26 @@ class Step:
     def _take(self, answers: dict[str, Answer], channel: Channel) -> None:
         changed = []
         for field_id, answer in answers.items():
-            field = self.sheet.field(field_id)
+            field = self.merge.field(field_id)
             if answer != self.state.fields[field_id].answer:
                 self.actions.append(do.Answered(field_id, answer, channel))
-            if self.sheet.record(field, answer, channel):
+            if self.merge.record(field, answer, channel):
                 changed.append(field)
         if not changed:
             return
         talk = self.state.talk
-        asking_confirm = talk is not None and isinstance(self.sheet.field(talk.field_id), Confirm)
+        asking_confirm = talk is not None and isinstance(self.merge.field(talk.field_id), Confirm)
         if asking_confirm:
             self._hush()
-        if self.sheet.reopen_confirms_after(changed[0], channel) or asking_confirm:
+        if self.merge.reopen_confirms_after(changed[0], channel) or asking_confirm:
             self._say(Notice.ASKING_AGAIN)
             self._show_screen_if_needed()
 
     # The voice
 
     def _question(self, talk: Talk) -> Question:
-        field = self.sheet.field(talk.field_id)
-        before = self.sheet.before(field)
+        field = self.merge.field(talk.field_id)
+        before = self.merge.before(field)
         if before and self.state.fields[before.id].answered_by != "voice":
             before = None
         return Question(self.prompt, field, self.policy, talk.stage, talk.proposed, before)
@@ -204,7 +204,7 @@ class Step:
                 self._cancel("voice")
 
     def _supply(self, talk: Talk, given: Answer) -> None:
-        field = self.sheet.field(talk.field_id)
+        field = self.merge.field(talk.field_id)
         answer = field.accept(given)
         if is_risky_answer(answer, field, self.policy, self.prompt):
             talk.stage, talk.proposed = Stage.CONFIRMING_RISK, answer
@@ -215,7 +215,7 @@ class Step:
     def _answer(self, field: Field, answer: Answer) -> None:
         self.state.talk = None
         self.actions.append(do.Acknowledge())
-        if answer.type == "singleSelect" and len(self.sheet.open_fields()) > 1:
+        if answer.type == "singleSelect" and len(self.merge.open_fields()) > 1:
             # Naming the choice lets the person correct a mishearing while they still can.
             labels = [each.label for each in field.choices if each.id == answer.selected_id]
             if labels:
@@ -233,15 +233,15 @@ class Step:
             self._hand_over(talk, reasons.NOT_UNDERSTOOD)
 
     def _back(self, talk: Talk, correction: Answer | None) -> None:
-        field = self.sheet.before(self.sheet.field(talk.field_id))
+        field = self.merge.before(self.merge.field(talk.field_id))
         if field is None:
             self._say(Notice.NOTHING_BEFORE)
             self._ask(talk)
             return
-        self.sheet.reopen(field)
+        self.merge.reopen(field)
         self.state.talk = None
-        if self.sheet.on_screen(field):
-            self.sheet.set_draft(field, self.state.fields[field.id].former)
+        if self.merge.on_screen(field):
+            self.merge.set_draft(field, self.state.fields[field.id].former)
             self.actions.append(do.ShowScreen())
         elif correction is not None:
             talk = self._begin_talk(field)
@@ -249,35 +249,35 @@ class Step:
             self._ask(talk)
 
     def _hand_over(self, talk: Talk, reason: str) -> None:
-        field = self.sheet.field(talk.field_id)
+        field = self.merge.field(talk.field_id)
         self.state.talk = None
         if not self.state.has_screen:
             self._settle("withdrawn")
             return
         self._move(field, reason)
         if not isinstance(field, Confirm | SingleSelect):
-            self.sheet.set_draft(field, talk.proposed)  # dictation is too much work to lose
+            self.merge.set_draft(field, talk.proposed)  # dictation is too much work to lose
         if self.policy.mode == "whole-prompt":
-            for other in self.sheet.open_fields():
-                if not self.sheet.on_screen(other):
+            for other in self.merge.open_fields():
+                if not self.merge.on_screen(other):
                     self._move(other, whole_prompt_reason(field.label))
         self.actions.append(do.ShowScreen())
         self._announce(field, Notice.HANDED_OVER, field.label)
 
     def _move(self, field: Field, reason: str) -> None:
         self.state.fields[field.id].moved = reason
-        self.actions.append(do.Routed(field.id, self.sheet.route(field)))
+        self.actions.append(do.Routed(field.id, self.merge.route(field)))
 
     def _voice_off(self, reason: str) -> None:
-        leaving = [field for field in self.sheet.open_fields() if not self.sheet.on_screen(field)]
+        leaving = [field for field in self.merge.open_fields() if not self.merge.on_screen(field)]
         self._hush(Notice.WITHDRAWN)
         self.state.voice_off = reason
-        self.actions += [do.Routed(field.id, self.sheet.route(field)) for field in leaving]
+        self.actions += [do.Routed(field.id, self.merge.route(field)) for field in leaving]
         if leaving:
             self._show_screen_if_needed()
 
     def _ask_aloud(self) -> None:
-        if not self.sheet.can_ask_aloud():
+        if not self.merge.can_ask_aloud():
             raise Refused("Nothing here is waiting to be asked aloud.")
         self.state.voice_off = self.state.announced = None
         self.state.opening_said = False
@@ -302,7 +302,7 @@ class Step:
 
     def _touch(self, field: Field) -> None:
         own = self.state.fields[field.id]
-        if own.answer is None and own.draft is None and not self.sheet.on_screen(field):
+        if own.answer is None and own.draft is None and not self.merge.on_screen(field):
             own.touch_timer = self.state.next_id()
             seconds = self.policy.timeouts.touched_seconds
             self.actions.append(do.StartTimer(own.touch_timer, seconds))
@@ -314,7 +314,7 @@ class Step:
 
     def _show_screen_if_needed(self) -> None:
         if self.state.has_screen and any(
-            self.sheet.on_screen(field) or self.state.fields[field.id].draft
-            for field in self.sheet.open_fields()
+            self.merge.on_screen(field) or self.state.fields[field.id].draft
+            for field in self.merge.open_fields()
         ):
             self.actions.append(do.ShowScreen())

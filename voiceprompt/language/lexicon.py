@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, PositiveFloat
 
 from voiceprompt.base.validation import Table
-from voiceprompt.language.patterns import Compiler, State, Step, reachable
+from voiceprompt.language.patterns import Compiler, PatternState, PatternStep, reachable
 from voiceprompt.language.words import Word, fold, spelt_words, split_words
 
 VERSION = 1
@@ -64,7 +64,7 @@ class Language:
             word: group[0] for group in map(self.words, file.homophones) for word in group
         }
         self._sounds = [(re.compile(spelling), sound) for spelling, sound in file.sounds]
-        self._steps: dict[str, tuple[Step, ...]] = {}
+        self._steps: dict[str, tuple[PatternStep, ...]] = {}
         self.sound_of = lru_cache(maxsize=8192)(self._sound_of)
         self.stem_of = lru_cache(maxsize=8192)(self._stem_of)
         self.grammar = lru_cache(maxsize=64)(self._grammar)
@@ -97,14 +97,14 @@ class Language:
                 ends.append(at + 1)
         return ends
 
-    def steps(self, meaning: str) -> tuple[Step, ...]:
+    def steps(self, meaning: str) -> tuple[PatternStep, ...]:
         if meaning not in self._steps:
             compiled = (self.compiler.compile(p, meaning) for p in self.phrases[meaning])
             self._steps[meaning] = tuple(step for first in compiled for step in first)
         return self._steps[meaning]
 
-    def _grammar(self, meanings: tuple[str, ...]) -> State:
-        return State(step for meaning in meanings for step in self.steps(meaning))
+    def _grammar(self, meanings: tuple[str, ...]) -> PatternState:
+        return PatternState(step for meaning in meanings for step in self.steps(meaning))
 
     def _vocabulary(self, meanings: tuple[str, ...]) -> frozenset[str]:
         steps = reachable(step for meaning in meanings for step in self.steps(meaning))

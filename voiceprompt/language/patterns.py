@@ -18,17 +18,17 @@ Term = str | list[list["Term"]]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Step:
+class PatternStep:
     """One word or slot of a pattern. With nothing to follow it is the end, and names a meaning."""
 
     symbol: str
-    follow: tuple["Step", ...] = ()
+    follow: tuple["PatternStep", ...] = ()
 
 
-class State:
+class PatternState:
     """Every place in every pattern that the words so far could have led to."""
 
-    def __init__(self, steps: Iterable[Step]) -> None:
+    def __init__(self, steps: Iterable[PatternStep]) -> None:
         self._steps = tuple(dict.fromkeys(steps))
 
     @cached_property
@@ -36,19 +36,19 @@ class State:
         return tuple(step.symbol for step in self._steps if not step.follow)
 
     @cached_property
-    def after_word(self) -> dict[str, "State"]:
+    def after_word(self) -> dict[str, "PatternState"]:
         return self._onward(slots=False)
 
     @cached_property
-    def after_slot(self) -> tuple[tuple[str, "State"], ...]:
+    def after_slot(self) -> tuple[tuple[str, "PatternState"], ...]:
         return tuple((slot[1:-1], state) for slot, state in self._onward(slots=True).items())
 
-    def _onward(self, *, slots: bool) -> dict[str, "State"]:
-        onward: dict[str, list[Step]] = {}
+    def _onward(self, *, slots: bool) -> dict[str, "PatternState"]:
+        onward: dict[str, list[PatternStep]] = {}
         for step in self._steps:
             if step.follow and step.symbol.startswith("{") == slots:
                 onward.setdefault(step.symbol, []).extend(step.follow)
-        return {symbol: State(steps) for symbol, steps in onward.items()}
+        return {symbol: PatternState(steps) for symbol, steps in onward.items()}
 
 
 class Compiler:
@@ -61,8 +61,8 @@ class Compiler:
         self._words_of = words_of
         self._parts: dict[str, Term] = {}
 
-    def compile(self, pattern: str, meaning: str) -> tuple[Step, ...]:
-        end = Step(meaning)
+    def compile(self, pattern: str, meaning: str) -> tuple[PatternStep, ...]:
+        end = PatternStep(meaning)
         first = _link(self._parse(pattern, 0), (end,))
         if end in first:
             raise ValueError("needs at least one word that is not optional")
@@ -97,10 +97,10 @@ class Compiler:
         return self._parts[name]
 
 
-def _link(term: Term, follow: tuple[Step, ...]) -> tuple[Step, ...]:
+def _link(term: Term, follow: tuple[PatternStep, ...]) -> tuple[PatternStep, ...]:
     if isinstance(term, str):
-        return (Step(term, follow),)
-    first: list[Step] = []
+        return (PatternStep(term, follow),)
+    first: list[PatternStep] = []
     for branch in term:
         steps = follow
         for inner in reversed(branch):
@@ -109,9 +109,9 @@ def _link(term: Term, follow: tuple[Step, ...]) -> tuple[Step, ...]:
     return tuple(dict.fromkeys(first))
 
 
-def reachable(first: Iterable[Step]) -> set[Step]:
+def reachable(first: Iterable[PatternStep]) -> set[PatternStep]:
     """Every word and slot of these patterns."""
-    seen: set[Step] = set()
+    seen: set[PatternStep] = set()
     waiting = list(first)
     while waiting:
         if (step := waiting.pop()).follow and step not in seen:

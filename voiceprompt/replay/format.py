@@ -96,7 +96,7 @@ class TurnExpectation(Expecting):
     refused: StrictBool | None = Field(None, description="The act on the screen is not taken.")
 
 
-class Turn(Table):
+class ScenarioTurn(Table):
     """One thing that the person does. With no act, it is the recording's next reply."""
 
     say: str | None = Field(None, description="A transcript, in place of sound.")
@@ -173,7 +173,7 @@ class ScenarioFile(Table):
     policy: FileOrTable = Field("default", description="A name, a file, or the settings.")
     has_screen: StrictBool = True
     recording: File | None = Field(None, description="One clip with all of the person's replies.")
-    turns: tuple[Annotated[Turn, BeforeValidator(_turn_from_text)], ...] = Field(
+    turns: tuple[Annotated[ScenarioTurn, BeforeValidator(_turn_from_text)], ...] = Field(
         (), max_length=MAX_TURNS
     )
     expect: Expectation = Expectation()

@@ -11,10 +11,10 @@ from voiceprompt.dialogue.confidence import quiet_needed_seconds
 from voiceprompt.dialogue.languages import language_of
 from voiceprompt.dialogue.machine import Dialogue
 from voiceprompt.dialogue.question import Heard
-from voiceprompt.dialogue.question import Turn as AskedTurn
+from voiceprompt.dialogue.question import ScenarioTurn as Turn
 from voiceprompt.language.speech import seconds_to_say
 from voiceprompt.replay.conversation import Conversation, Exchange
-from voiceprompt.replay.format import SCREEN_ACTS, Turn
+from voiceprompt.replay.format import SCREEN_ACTS, ScenarioTurn
 from voiceprompt.replay.scenario import Scenario
 from voiceprompt.replay.values import answer_from, shown
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from voiceprompt.replay.tape import Tape
     from voiceprompt.voice.recognizers import Recognizer
 
-_WITHOUT_A_TURN = Turn()
+_WITHOUT_A_TURN = ScenarioTurn()
 
 
 def play(scenario: Scenario, recognizer: "Recognizer | None" = None) -> Conversation:
@@ -47,7 +47,7 @@ class _Player:
         self._log = Conversation()
         self._timers: list[tuple[float, int]] = []
         self._said: list[str] = []  # since the last exchange
-        self._asking: AskedTurn | None = None
+        self._asking: Turn | None = None
         recording = scenario.file.recording
         self._recording = self._tape(recording) if recording else None
 
@@ -89,7 +89,7 @@ class _Player:
         self._log.exchanges.append(exchange)
         return exchange
 
-    def _reply(self, number: int | None, turn: Turn, asked: AskedTurn) -> None:
+    def _reply(self, number: int | None, turn: ScenarioTurn, asked: Turn) -> None:
         exchange = self._begin(number)
         self._asking = None
         if turn.voice_fails is not None:
@@ -109,7 +109,7 @@ class _Player:
             self._log.seconds += quiet_needed_seconds(asked.question, exchange.meant)
         self._perform(actions)
 
-    def _hear(self, turn: Turn, asked: AskedTurn, exchange: Exchange) -> Heard:
+    def _hear(self, turn: ScenarioTurn, asked: Turn, exchange: Exchange) -> Heard:
         if turn.audio is not None:
             tape = self._tape(turn.audio)
             heard, exchange.audio, seconds = tape.hear(asked)
@@ -136,7 +136,7 @@ class _Player:
         assert self._recognizer is not None
         return Tape(self._scenario.clips[path], self._recognizer)
 
-    def _on_screen(self, number: int, turn: Turn) -> None:
+    def _on_screen(self, number: int, turn: ScenarioTurn) -> None:
         self._catch_up()
         exchange = self._begin(number)
         exchange.act = f"{turn.act} = {shown(getattr(turn, turn.act))}"
@@ -145,7 +145,7 @@ class _Player:
         except Refused as refusal:
             exchange.refusal = str(refusal)
 
-    def _screen_event(self, turn: Turn) -> on.ScreenEvent:
+    def _screen_event(self, turn: ScenarioTurn) -> on.ScreenEvent:
         given, field = turn.edit or turn.submit or {}, self._scenario.prompt.field
         answers = {name: answer_from(value, field(name)) for name, value in given.items()}
         if turn.submit is not None:
@@ -160,7 +160,7 @@ class _Player:
 
     # The clock
 
-    def _next_question(self) -> AskedTurn | None:
+    def _next_question(self) -> Turn | None:
         """Lets time pass until the voice asks, if it ever will."""
         self._catch_up()
         while self._timers and not self._asking and self._dialogue.status == "open":

@@ -32,11 +32,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.name.lower().endswith(SUFFIX) and not file_path.name.startswith("."):
-        return ScenarioFile.from_parent(parent, path=file_path)
+        return ScenarioCollector.from_parent(parent, path=file_path)
     return None
 
 
-class ScenarioFile(pytest.File):
+class ScenarioCollector(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         yield ScenarioItem.from_parent(self, name=self.path.name[: -len(SUFFIX)])
 
@@ -89,10 +89,10 @@ def voice_scenario(request: pytest.FixtureRequest) -> Callable[..., "Conversatio
 
 
 def _new_runner(config: pytest.Config) -> "Runner":
-    from voiceprompt.replay.runner import Options, Runner
+    from voiceprompt.replay.runner import ReplayOptions, Runner
 
     chosen = config.getoption
-    return Runner(Options(chosen("voiceprompt_policy"), chosen("voiceprompt_recognizer")))
+    return Runner(ReplayOptions(chosen("voiceprompt_policy"), chosen("voiceprompt_recognizer")))
 
 
 def _require_passed(result: "Result") -> None:

@@ -24,7 +24,7 @@ Verdict = Literal["passed", "failed", "invalid", "unavailable"]
 
 
 @dataclass(frozen=True)
-class Options:
+class ReplayOptions:
     policy: str | None = None  # replaces that of every scenario
     recognizer: str | None = None  # by default, the one in the settings
     sweep_seed: int | None = None  # None for no sweep
@@ -46,7 +46,7 @@ class Result:
 
 
 class Runner:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: ReplayOptions) -> None:
         self._options = options
         self.loader = Loader(options.policy)
 
@@ -94,7 +94,7 @@ class Runner:
         )
 
 
-def run_files(paths: Sequence[Path], options: Options, jobs: int = 1) -> Iterator[Result]:
+def run_files(paths: Sequence[Path], options: ReplayOptions, jobs: int = 1) -> Iterator[Result]:
     """Results in the order of the paths, each as soon as it is known."""
     runner = Runner(options)
     jobs = min(jobs, len(paths))
@@ -134,7 +134,7 @@ def _recognizer(name: str) -> "Recognizer":
 _worker_runner: list[Runner] = []
 
 
-def _start_worker(options: Options) -> None:
+def _start_worker(options: ReplayOptions) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     _worker_runner.append(Runner(options))
 

@@ -13,7 +13,7 @@ from voiceprompt.base.textfile import parse_toml, read_text, source_name
 from voiceprompt.base.validation import Place, check_version, path_of, plain_key, problems_of
 from voiceprompt.prompt.request import Prompt, parse_prompt, read_prompt
 from voiceprompt.replay import SUFFIX
-from voiceprompt.replay.format import ACTS, SCREEN_ACTS, VERSION, ScenarioFile, Turn
+from voiceprompt.replay.format import ACTS, SCREEN_ACTS, VERSION, ScenarioFile, ScenarioTurn
 from voiceprompt.replay.values import answer_from, valid_answer_from
 from voiceprompt.routing import policy as policy_format
 from voiceprompt.routing.loading import load_policy, policy_from
@@ -163,7 +163,7 @@ def _check_fields(file: ScenarioFile, prompt: Prompt, found: _Problems) -> None:
             check(("turns", index, "expect"), asked, convert, turn.expect.answer)
 
 
-def _asked_field(turn: Turn, prompt: Prompt) -> str | None:
+def _asked_field(turn: ScenarioTurn, prompt: Prompt) -> str | None:
     if turn.expect.field is None and len(prompt.fields) == 1:
         return prompt.fields[0].id
     return turn.expect.field

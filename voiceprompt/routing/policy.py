@@ -53,7 +53,7 @@ class Rule(Table):
     risky: bool | None = None
 
 
-class Conversation(Table):
+class DialogueSettings(Table):
     retries: int = Field(ge=0, le=10, description="Times to ask again before the screen.")
     lead_word: str = Field(description="A word that every reply must begin with, or empty.")
     language: str = Field(description="A shipped language, or a phrase file.")
@@ -95,7 +95,7 @@ class Policy(Table):
     description: str = ""
     mode: Annotated[Literal["per-field", "whole-prompt"], AnyCase]
     rules: tuple[Rule, ...] = Field(max_length=1_000)
-    dialogue: Conversation
+    dialogue: DialogueSettings
     timeouts: Timeouts
     risk: Risk
     confidence: Confidence

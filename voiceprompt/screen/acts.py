@@ -11,18 +11,18 @@ from voiceprompt.prompt.answers import Answer, Wire
 from voiceprompt.screen.protocol import Form
 
 
-class Touch(Wire):
+class TouchAct(Wire):
     act: Literal["touch"]
     field_id: str
 
 
-class Edit(Wire):
+class EditAct(Wire):
     act: Literal["edit"]
     field_id: str
     draft: Answer | None
 
 
-class Submit(Wire):
+class SubmitAct(Wire):
     act: Literal["submit"]
     revision: StrictInt
     answers: dict[str, Answer]
@@ -32,7 +32,7 @@ class Command(Wire):
     act: Literal["cancel", "askAloud"]
 
 
-Act = Touch | Edit | Submit | Command
+Act = TouchAct | EditAct | SubmitAct | Command
 _ACT: TypeAdapter[Act] = TypeAdapter(Annotated[Act, Field(discriminator="act")])
 
 
@@ -48,14 +48,14 @@ def perform(form: Form, body: bytes) -> None:
 
 def _event_of(act: Act, form: Form) -> events.ScreenEvent:
     match act:
-        case Touch():
+        case TouchAct():
             return events.Touch(form.prompt.field(act.field_id).id)
-        case Edit():
+        case EditAct():
             field = form.prompt.field(act.field_id)
             if act.draft is not None and act.draft.type != field.type:
                 raise BadInput(f"{field.label} takes a {field.type} answer.")
             return events.Edit(field.id, act.draft)
-        case Submit():
+        case SubmitAct():
             _refuse_unseen_defaults(act, form)
             answers = {form.prompt.field(id_).id: answer for id_, answer in act.answers.items()}
             return events.Submit(act.revision, answers)
@@ -63,7 +63,7 @@ def _event_of(act: Act, form: Form) -> events.ScreenEvent:
             return events.Cancel() if act.act == "cancel" else events.AskAloud()
 
 
-def _refuse_unseen_defaults(submit: Submit, form: Form) -> None:
+def _refuse_unseen_defaults(submit: SubmitAct, form: Form) -> None:
     """A page sends every field that it shows as waiting on the screen.
 
     One that is missing moved there, or was edited elsewhere, while the submit was on its way.

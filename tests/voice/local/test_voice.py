@@ -19,7 +19,7 @@ from voiceprompt.base.settings import Settings
 from voiceprompt.voice import recognizers
 from voiceprompt.voice.audio.samples import RATE, Audio
 from voiceprompt.voice.local import voice as live
-from voiceprompt.voice.local.voice import LiveVoice
+from voiceprompt.voice.local.voice import LocalVoice
 
 # ruff: noqa: F811
 pytestmark = pytest.mark.anyio
@@ -37,7 +37,7 @@ def loads(whisper, monkeypatch):
 
 @pytest.fixture
 async def voice(room, loads):
-    async with LiveVoice(Settings()) as entered:
+    async with LocalVoice(Settings()) as entered:
         yield entered
 
 
@@ -60,7 +60,7 @@ async def until(condition, what):
 async def test_a_question_is_spoken_and_its_reply_heard(room, loads, capfd):
     levels, recordings = [], []
     hooks = {"on_level": levels.append, "on_audio": lambda _, audio: recordings.append(audio)}
-    async with LiveVoice(Settings(), **hooks) as voice:
+    async with LocalVoice(Settings(), **hooks) as voice:
         assert await voice.problem() is None
         assert not room.microphone_is_open()
         assert loads == []
@@ -84,7 +84,7 @@ async def test_any_device_format_gives_the_same_answer(loads, monkeypatch, rate,
     )  # we do the converting
     with Room(rate, channels) as room:
         monkeypatch.setenv("PULSE_SERVER", room.env["PULSE_SERVER"])
-        async with LiveVoice(Settings()) as voice:
+        async with LocalVoice(Settings()) as voice:
             assert await answer(voice, room, "no") is False
 
 
@@ -150,8 +150,8 @@ async def test_a_microphone_that_gives_no_frames_gets_no_question_and_no_cue(
 def test_the_microphone_closes_when_the_process_is_killed(room, whisper):
     script = (
         "import asyncio; from tests.support.turns import turn\n"
-        "from voiceprompt.voice.local.voice import LiveVoice, Settings\n"
-        "asyncio.run(LiveVoice(Settings()).ask(turn(timeout_seconds=100)))"
+        "from voiceprompt.voice.local.voice import LocalVoice, Settings\n"
+        "asyncio.run(LocalVoice(Settings()).ask(turn(timeout_seconds=100)))"
     )
     with subprocess.Popen([sys.executable, "-c", script]) as process:
         room.wait_until_speaking()
@@ -183,7 +183,7 @@ async def test_waiting_for_quiet_lasts_as_long_as_the_talk_but_is_bounded(voice,
 )
 async def test_the_problem_names_what_is_missing(room, tmp_path, monkeypatch, settings, words):
     monkeypatch.setenv("VOICEPROMPT_CACHE", str(tmp_path))
-    async with LiveVoice(settings) as voice:
+    async with LocalVoice(settings) as voice:
         voice.warm()
         assert words in await voice.problem()
 
@@ -196,7 +196,7 @@ async def test_a_missing_system_library_comes_with_its_fix(
 ):
     (tmp_path / f"{library}.py").write_text("raise OSError('library not found')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    async with LiveVoice(Settings()) as voice:
+    async with LocalVoice(Settings()) as voice:
         problem = await voice.problem()
     assert words in problem
     assert "install" in problem.lower()
@@ -210,6 +210,6 @@ async def test_the_floor_is_given_in_the_order_it_was_asked_for():
             await asyncio.sleep(0)
             order.append(number)
 
-    async with LiveVoice(Settings()) as voice:
+    async with LocalVoice(Settings()) as voice:
         await asyncio.gather(*map(take, range(10)))
     assert order == list(range(10))

@@ -9,7 +9,7 @@ from voiceprompt.dialogue.expected import expected
 from voiceprompt.dialogue.question import Heard, Hypothesis, Question
 from voiceprompt.routing.loading import load_policy
 from voiceprompt.voice.audio.samples import RATE, Audio
-from voiceprompt.voice.recognizers.whisper.model import Decoding, Step
+from voiceprompt.voice.recognizers.whisper.model import DecoderStep, Decoding
 from voiceprompt.voice.recognizers.whisper.recognizer import _Recognition
 
 
@@ -23,7 +23,7 @@ class GivenOdds:
     def decode(self, encoded, *, hint="", most_tokens):
         odds = self._hinted if hint else encoded
         word = max(odds, key=odds.get)
-        return Decoding(word, (Step(word, tuple(odds.items())),), True, 0.0)
+        return Decoding(word, (DecoderStep(word, tuple(odds.items())),), True, 0.0)
 
 
 @pytest.mark.parametrize(

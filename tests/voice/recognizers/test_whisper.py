@@ -17,7 +17,7 @@ from voiceprompt.replay.degrade import through_headset, with_noise
 from voiceprompt.routing.loading import load_policy
 from voiceprompt.voice.audio.samples import read_clip
 from voiceprompt.voice.listening import hear_clip
-from voiceprompt.voice.recognizers.whisper.model import Decoding, Step
+from voiceprompt.voice.recognizers.whisper.model import DecoderStep, Decoding
 from voiceprompt.voice.recognizers.whisper.text import is_one_token, without_loop
 
 VOICES = ("cori", "john", "ljspeech", "espeak")
@@ -141,7 +141,7 @@ def test_no_hint_makes_an_answer_of_silence_or_a_fan(whisper, name):
 
 
 def decoding(pieces, *, ended):
-    steps = tuple(Step(piece, ((piece, 1.0),)) for piece in pieces.split("|"))
+    steps = tuple(DecoderStep(piece, ((piece, 1.0),)) for piece in pieces.split("|"))
     return Decoding(pieces.replace("|", ""), steps, ended, 0.0)
 
 

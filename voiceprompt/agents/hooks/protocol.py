@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from voiceprompt.agents import SERVER_NAME
 from voiceprompt.agents.hooks import questions
 from voiceprompt.agents.hooks.transcript import patch_may_apply_elsewhere
-from voiceprompt.agents.requests.permission import Question, question_for
+from voiceprompt.agents.requests.permission import PermissionQuestion, question_for
 from voiceprompt.base.errors import BadInput
 
 Json = dict[str, Any]
@@ -85,7 +85,9 @@ def decision(
     return _verdict(call, "deny", said if why else "The user said no.")
 
 
-def _confirm(title: str, label: str, question: Question, exact: str | None = None) -> Json:
+def _confirm(
+    title: str, label: str, question: PermissionQuestion, exact: str | None = None
+) -> Json:
     description = "\n".join(filter(None, (question.warning, exact))) or None
     field = {"type": "confirm", "id": FIELD_ID, "label": label, "description": description}
     return {"title": title, "fields": [field | {"risky": question.risky}]}

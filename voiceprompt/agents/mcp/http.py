@@ -11,7 +11,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from voiceprompt.agents.mcp.callers import ManyCallers
-from voiceprompt.agents.mcp.server import ON_DISCONNECT, Context, Options, build
+from voiceprompt.agents.mcp.server import ON_DISCONNECT, Context, ServeOptions, build
 from voiceprompt.base.errors import BadInput, Unavailable
 from voiceprompt.base.textfile import read_text
 from voiceprompt.hub import paths
@@ -28,7 +28,9 @@ def token_file() -> Path:
     return paths.path("serve-token")
 
 
-async def serve(options: Options, host: str, port: int, on_ready: Callable[[str], None]) -> None:
+async def serve(
+    options: ServeOptions, host: str, port: int, on_ready: Callable[[str], None]
+) -> None:
     """Serves until it is cancelled. `on_ready` gets the address."""
     access = Access(_token(), hosts=(*LOOPBACK_HOSTS, *_CONTAINER_HOSTS, host))
     server = build(ManyCallers(), options, _project)

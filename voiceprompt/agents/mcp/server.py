@@ -30,14 +30,16 @@ _WITHDRAW_SECONDS = 5
 
 
 @dataclass(frozen=True)
-class Options:
+class ServeOptions:
     timeout_seconds: float
     policy: str | None = None
     recognizer: str | None = None
     open_browser: bool = True
 
 
-def build(callers: Callers, options: Options, project_of: Callable[[Context], str]) -> Server[Any]:
+def build(
+    callers: Callers, options: ServeOptions, project_of: Callable[[Context], str]
+) -> Server[Any]:
     calls = _Calls(callers, options, project_of)
 
     async def list_tools(_ctx: Context, _params: object) -> types.ListToolsResult:
@@ -58,7 +60,7 @@ def build(callers: Callers, options: Options, project_of: Callable[[Context], st
 
 class _Calls:
     def __init__(
-        self, callers: Callers, options: Options, project_of: Callable[[Context], str]
+        self, callers: Callers, options: ServeOptions, project_of: Callable[[Context], str]
     ) -> None:
         self._callers, self._options, self._project_of = callers, options, project_of
         self._cancels: dict[tuple[str | None, str], asyncio.Event] = {}

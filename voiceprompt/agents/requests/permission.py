@@ -30,7 +30,7 @@ _ACTS_AT_LARGE = re.compile(
 )
 
 
-class Question(NamedTuple):
+class PermissionQuestion(NamedTuple):
     spoken: str | None  # None if it can't be said whole
     heading: str  # on the screen, above the exact text
     exact: str
@@ -43,7 +43,7 @@ class _Change(NamedTuple):
     path: str
 
 
-def question_for(tool: str, given: Input, folder: Path) -> Question:
+def question_for(tool: str, given: Input, folder: Path) -> PermissionQuestion:
     """Input of a shape that the tool is not known to have is put to the person whole."""
     ask = _TOOLS.get(tool)
     question = ask(given, folder) if ask else None
@@ -53,7 +53,7 @@ def question_for(tool: str, given: Input, folder: Path) -> Question:
     return question
 
 
-def _command(given: Input, folder: Path) -> Question | None:
+def _command(given: Input, folder: Path) -> PermissionQuestion | None:
     command = given.get("command")
     if isinstance(command, list) and all(isinstance(word, str) for word in command):
         command = shlex.join(command)
@@ -71,18 +71,18 @@ def _command(given: Input, folder: Path) -> Question | None:
     said = spell(command.strip(" \n"), strictly=risky)
     lines = len(command.splitlines())
     heading = f"Run this command of {lines} lines?" if lines > 1 else "Run this command?"
-    return Question(said and f"Run {said}?", heading, show(command), risky, warning)
+    return PermissionQuestion(said and f"Run {said}?", heading, show(command), risky, warning)
 
 
-def _file(verb: str, key: str) -> Callable[[Input, Path], Question | None]:
-    def ask(given: Input, folder: Path) -> Question | None:
+def _file(verb: str, key: str) -> Callable[[Input, Path], PermissionQuestion | None]:
+    def ask(given: Input, folder: Path) -> PermissionQuestion | None:
         path = given.get(key)
         return _files([_Change(verb, path)], folder) if path and isinstance(path, str) else None
 
     return ask
 
 
-def _write(given: Input, folder: Path) -> Question | None:
+def _write(given: Input, folder: Path) -> PermissionQuestion | None:
     path = given.get("file_path")
     if not (path and isinstance(path, str)):
         return None
@@ -92,7 +92,7 @@ def _write(given: Input, folder: Path) -> Question | None:
     return _files([_Change(verb, path)], folder)
 
 
-def _patch(given: Input, folder: Path) -> Question | None:
+def _patch(given: Input, folder: Path) -> PermissionQuestion | None:
     patch = given.get("command")
     if not isinstance(patch, str):
         return None
@@ -108,7 +108,7 @@ def _patch(given: Input, folder: Path) -> Question | None:
     return _files(changes, folder) if changes else None
 
 
-def _files(changes: list[_Change], folder: Path) -> Question:
+def _files(changes: list[_Change], folder: Path) -> PermissionQuestion:
     root = Path(project_of(folder))
     named, warnings = [], []
     for verb, given in dict.fromkeys(changes):
@@ -130,7 +130,7 @@ def _files(changes: list[_Change], folder: Path) -> Question:
         steps = ", and ".join(f"{c.verb} {name}" for c, name in zip(named, said, strict=True))
         spoken = f"{steps[0].upper()}{steps[1:]}?"
     listed = "\n".join(f"{verb} {name}" for verb, name in named)
-    return Question(spoken, "Allow this use of files?", show(listed), risky, warning)
+    return PermissionQuestion(spoken, "Allow this use of files?", show(listed), risky, warning)
 
 
 def _resolved(path: str, folder: Path) -> Path:
@@ -138,15 +138,17 @@ def _resolved(path: str, folder: Path) -> Path:
     return Path(os.path.realpath(folder / places.expanded(path)))
 
 
-def _fetch(given: Input, _folder: Path) -> Question | None:
+def _fetch(given: Input, _folder: Path) -> PermissionQuestion | None:
     url = given.get("url")
     if not isinstance(url, str):
         return None
     said = spell(url.removeprefix("https://"), strictly=True)
-    return Question(said and f"Fetch {said}?", "Fetch this address?", show(url), risky=False)
+    return PermissionQuestion(
+        said and f"Fetch {said}?", "Fetch this address?", show(url), risky=False
+    )
 
 
-def _any_tool(tool: str, given: Input) -> Question:
+def _any_tool(tool: str, given: Input) -> PermissionQuestion:
     server, _, name = tool.removeprefix("mcp__").rpartition("__")
     values = {
         key: value if isinstance(value, str) else json.dumps(value) for key, value in given.items()
@@ -168,14 +170,14 @@ def _any_tool(tool: str, given: Input) -> Question:
         said = "".join(f", with {key}: {value}" for key, value in arguments)
         spoken = f"Use the tool {' of '.join(map(str, parts))}{said}?"
     whole = f"{tool}\n{json.dumps(given, indent=2, ensure_ascii=False)}"
-    return Question(spoken, "Use this tool?", show(whole), risky)
+    return PermissionQuestion(spoken, "Use this tool?", show(whole), risky)
 
 
 def _name(identifier: str) -> str | None:
     return spell(re.sub("[_-]", " ", identifier))
 
 
-_TOOLS: dict[str, Callable[[Input, Path], Question | None]] = {
+_TOOLS: dict[str, Callable[[Input, Path], PermissionQuestion | None]] = {
     "Bash": _command,
     "PowerShell": _command,
     "Edit": _file("edit", "file_path"),

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Form(NamedTuple):
+class Usage(NamedTuple):
     """What may follow a command's opening words. Patterns match a whole argument."""
 
     reads: bool = False  # changes nothing, so it may look anywhere and stand after a pipe
@@ -13,7 +13,7 @@ class Form(NamedTuple):
     most: int | None = None  # arguments
 
 
-def _each(names: str, form: Form, *, after: str = "") -> dict[str, Form]:
+def _each(names: str, form: Usage, *, after: str = "") -> dict[str, Usage]:
     """`after` lists programs, and `names` then their subcommands, with + for a space."""
     return {
         f"{program} {name}".strip().replace("+", " "): form
@@ -22,7 +22,7 @@ def _each(names: str, form: Form, *, after: str = "") -> dict[str, Form]:
     }
 
 
-_READS = Form(reads=True)
+_READS = Usage(reads=True)
 _NAME = r"\w[\w./-]*"
 _BRANCH = r"main|master|trunk|dev|develop|staging|(feature|feat|fix|bugfix|hotfix|chore)/[\w-]+"
 _TASK = r"(test|lint|build|check|type-?check|format|fmt|compile|dev|start|docs|bench|cover)[\w:-]*"
@@ -41,35 +41,35 @@ _HARMLESS_OPTION = (
     r"|silent|strict|tb|tests?|timeout|upgrade|verbose|watch(All)?|workspaces?|write)(=[\w.,/-]*)?"
 )
 _SUBJECT = r"[^-=][^=]*|[\w.-]+[=<>~]=[\w.*]+"  # a path, a name, or a package with its version
-_BUILDS = Form(only=f"{_HARMLESS_OPTION}|{_SUBJECT}", never=r".*://.*|git(hub)?[+@:].*")
+_BUILDS = Usage(only=f"{_HARMLESS_OPTION}|{_SUBJECT}", never=r".*://.*|git(hub)?[+@:].*")
 _NODE_TOOLS = (
     "eslint prettier tsc biome jest vitest mocha playwright+test cypress+run vite next+build "
     "next+dev next+lint"
 )
-_GIT_READS = Form(reads=True, never=r"--(ou|ext|op).*|-\w*O.*")
+_GIT_READS = Usage(reads=True, never=r"--(ou|ext|op).*|-\w*O.*")
 
-FORMS: dict[str, Form] = {
+FORMS: dict[str, Usage] = {
     **_each(
         "ls cat head tail wc grep egrep fgrep pwd echo which whoami id uname stat du df diff cmp "
         "basename dirname realpath readlink cut tr nl tac jq ps uptime nproc free true false "
         "sleep cd md5sum sha256sum shasum lsof column seq",
         _READS,
     ),
-    "rg": Form(reads=True, never=r"--(pre|hostname-bin).*"),
-    "fd": Form(reads=True, never=r"-\w*[xX].*|--exec.*"),
-    "find": Form(reads=True, only=_FIND),
-    "sort": Form(reads=True, only=r"[^-].*|-[bdfghnruV]+|-k[\d,]*"),
-    "uniq": Form(reads=True, only=r"-[cdiu]+"),
-    "tree": Form(reads=True, only=r"[^-].*|-[adfILh]+"),
-    **_each("file cloc", Form(reads=True, only=r"[^-].*")),
-    "date": Form(reads=True, only=r"-u|\+.*"),
-    "hostname": Form(reads=True, only="-[fs]"),
-    "sed -n": Form(reads=True, needs=r"\d+(,\d+)?p", never="-.*"),
-    **_each("mkdir touch", Form(only=r"[^-].*|-p")),
+    "rg": Usage(reads=True, never=r"--(pre|hostname-bin).*"),
+    "fd": Usage(reads=True, never=r"-\w*[xX].*|--exec.*"),
+    "find": Usage(reads=True, only=_FIND),
+    "sort": Usage(reads=True, only=r"[^-].*|-[bdfghnruV]+|-k[\d,]*"),
+    "uniq": Usage(reads=True, only=r"-[cdiu]+"),
+    "tree": Usage(reads=True, only=r"[^-].*|-[adfILh]+"),
+    **_each("file cloc", Usage(reads=True, only=r"[^-].*")),
+    "date": Usage(reads=True, only=r"-u|\+.*"),
+    "hostname": Usage(reads=True, only="-[fs]"),
+    "sed -n": Usage(reads=True, needs=r"\d+(,\d+)?p", never="-.*"),
+    **_each("mkdir touch", Usage(only=r"[^-].*|-p")),
     # Tests, linters and builds.
-    **_each("tox nox", Form(only=r"-[es]|py\d*|" + _TASK)),
-    "venv": Form(only=r"\.?\w+"),
-    "cmake --build": Form(only=r"[\w./]+|-j\d*|--parallel"),
+    **_each("tox nox", Usage(only=r"-[es]|py\d*|" + _TASK)),
+    "venv": Usage(only=r"\.?\w+"),
+    "cmake --build": Usage(only=r"[\w./]+|-j\d*|--parallel"),
     **_each(
         "pytest mypy pyright ruff black isort flake8 pylint unittest rspec rubocop phpunit gofmt "
         "rustfmt shellcheck ctest pre-commit+run golangci-lint+run coverage+report mkdocs+build",
@@ -77,18 +77,18 @@ FORMS: dict[str, Form] = {
     ),
     **_each(_NODE_TOOLS, _BUILDS),
     **_each(_NODE_TOOLS, _BUILDS, after="npx bunx"),  # which would download any other name
-    **_each("make just ninja rake", Form(only=rf"{_TASK}|all|-j\d*|\d+|-[ks]")),
+    **_each("make just ninja rake", Usage(only=rf"{_TASK}|all|-j\d*|\d+|-[ks]")),
     **_each(
         "mvn ./mvnw gradle ./gradlew",
-        Form(only=rf"{_TASK}|verify|package|assemble|-q|--quiet|--tests|-Dtest=\w+"),
+        Usage(only=rf"{_TASK}|verify|package|assemble|-q|--quiet|--tests|-Dtest=\w+"),
     ),
-    **_each("python python3 py", Form(needs=rf"{_NAME}\.py", never="-[ce]|shell|dbshell")),
-    **_each("node tsx", Form(needs=rf"{_NAME}\.[cm]?[jt]s", never="-[ce]")),
+    **_each("python python3 py", Usage(needs=rf"{_NAME}\.py", never="-[ce]|shell|dbshell")),
+    **_each("node tsx", Usage(needs=rf"{_NAME}\.[cm]?[jt]s", never="-[ce]")),
     **_each("test t start ci install i add ls list outdated audit why view", _BUILDS, after="npm"),
     **_each(
         "test start install i add list outdated build lint dev", _BUILDS, after="pnpm yarn bun"
     ),
-    "yarn": Form(only="--frozen-lockfile|--immutable"),
+    "yarn": Usage(only="--frozen-lockfile|--immutable"),
     **_each("run", _BUILDS._replace(needs=_TASK), after="npm pnpm yarn bun"),
     **_each("install list show freeze check", _BUILDS, after="pip pip3 uv+pip"),
     **_each("sync lock add tree build install show check", _BUILDS, after="uv poetry"),
@@ -106,20 +106,20 @@ FORMS: dict[str, Form] = {
         _GIT_READS,
         after="git",
     ),
-    "git add": Form(only=r"[^-].*|-[Aupv]|--(all|update)?"),
-    "git commit": Form(only=r"[^-].*|-[asq]*m?|--(all|signoff|message(=.*)?)"),
-    "git fetch": Form(only=rf"{_NAME}|--(all|tags)"),
-    "git pull": Form(only=rf"{_NAME}|--(ff-only|rebase|no-rebase)"),
-    "git push": Form(only=rf"{_NAME}|-u|--set-upstream"),
-    "git merge": Form(only=rf"{_NAME}|--(ff-only|no-ff|no-edit)"),
-    "git switch": Form(only=rf"{_NAME}|-c|--create"),
-    "git checkout": Form(only=_BRANCH, most=1),  # any other may be a file, whose edits are lost
-    "git checkout -b": Form(only=_NAME),
-    "git branch": Form(only=rf"{_NAME}|-[arv]+|--(all|list|show-current|merged)"),
-    "git tag": Form(only=rf"{_NAME}|-l|--list"),
-    "git remote": Form(only="-v"),
-    "git stash": Form(only="push|pop|apply|-u"),
-    "git init": Form(only=_NAME),
+    "git add": Usage(only=r"[^-].*|-[Aupv]|--(all|update)?"),
+    "git commit": Usage(only=r"[^-].*|-[asq]*m?|--(all|signoff|message(=.*)?)"),
+    "git fetch": Usage(only=rf"{_NAME}|--(all|tags)"),
+    "git pull": Usage(only=rf"{_NAME}|--(ff-only|rebase|no-rebase)"),
+    "git push": Usage(only=rf"{_NAME}|-u|--set-upstream"),
+    "git merge": Usage(only=rf"{_NAME}|--(ff-only|no-ff|no-edit)"),
+    "git switch": Usage(only=rf"{_NAME}|-c|--create"),
+    "git checkout": Usage(only=_BRANCH, most=1),  # any other may be a file, whose edits are lost
+    "git checkout -b": Usage(only=_NAME),
+    "git branch": Usage(only=rf"{_NAME}|-[arv]+|--(all|list|show-current|merged)"),
+    "git tag": Usage(only=rf"{_NAME}|-l|--list"),
+    "git remote": Usage(only="-v"),
+    "git stash": Usage(only="push|pop|apply|-u"),
+    "git init": Usage(only=_NAME),
     # Cloud and container tools may only look.
     **_each(
         "pr+list pr+view pr+diff pr+checks pr+status issue+list issue+view run+list run+view",
@@ -128,9 +128,9 @@ FORMS: dict[str, Form] = {
     ),
     **_each("ps images logs compose+ps compose+logs", _READS, after="docker"),
     **_each(
-        "get describe logs", Form(only=rf"{_NAME}|-[nAo]", never="(?i).*secret.*"), after="kubectl"
+        "get describe logs", Usage(only=rf"{_NAME}|-[nAo]", never="(?i).*secret.*"), after="kubectl"
     ),
-    **_each("validate fmt plan", Form(only="-check"), after="terraform tofu"),
+    **_each("validate fmt plan", Usage(only="-check"), after="terraform tofu"),
 }
 
 # Openings that only run the rest, which is then judged by itself.

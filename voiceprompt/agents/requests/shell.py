@@ -11,7 +11,7 @@ import shlex
 from pathlib import Path
 
 from voiceprompt.agents.requests.paths import is_sensitive
-from voiceprompt.agents.requests.programs import FORMS, RUNNERS, WORRYING_WORDS, Form
+from voiceprompt.agents.requests.programs import FORMS, RUNNERS, WORRYING_WORDS, Usage
 
 _MAX_CHARS = 2_000
 _MAX_FOLDERS = 16
@@ -75,7 +75,7 @@ def _is_plain_step(step: str, *, reads_only: bool) -> bool:
     return False
 
 
-def _fits(form: Form, arguments: list[str], *, is_message: bool) -> bool:
+def _fits(form: Usage, arguments: list[str], *, is_message: bool) -> bool:
     if form.most is not None and len(arguments) > form.most:
         return False
     if form.needs and not (arguments and re.fullmatch(form.needs, arguments[0])):

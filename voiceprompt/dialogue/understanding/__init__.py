@@ -8,7 +8,12 @@ from voiceprompt.dialogue.understanding.fields import dispatch
 from voiceprompt.dialogue.understanding.fields.confirm import reason_in
 from voiceprompt.dialogue.understanding.grammar import items
 from voiceprompt.dialogue.understanding.grammar.parser import Slots
-from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear, UnknownWords, prepare
+from voiceprompt.dialogue.understanding.grammar.reply import (
+    ReplyText,
+    Unclear,
+    UnknownWords,
+    prepare,
+)
 from voiceprompt.dialogue.understanding.interpret import Reading
 from voiceprompt.dialogue.understanding.remarks import beside_a_remark
 from voiceprompt.prompt.answers import ConfirmAnswer
@@ -53,7 +58,7 @@ def meanings_for(question: Question) -> tuple[str, ...]:
     return tuple(dict.fromkeys(meanings))
 
 
-def _meaning(question: Question, reply: Reply) -> Interpretation:
+def _meaning(question: Question, reply: ReplyText) -> Interpretation:
     try:
         meant = Reading(question, reply).meaning()
     except Unclear as unclear:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.understanding.fields import dispatch
 from voiceprompt.dialogue.understanding.grammar.parser import Slots, clauses_at
-from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear, prepare
+from voiceprompt.dialogue.understanding.grammar.reply import ReplyText, Unclear, prepare
 from voiceprompt.dialogue.understanding.interpret import Reading
 
 _MARKS = ("correction", "no", "wait", "back")
 
 
-def looks_back(reply: Reply) -> bool:
+def looks_back(reply: ReplyText) -> bool:
     """ "I meant yes" fits the next confirm as well as the last one, and is about the last."""
     slots, at = Slots(reply), 0
     while not reply.language.phrase_ends(("looking_back",), reply.said, at):
@@ -22,7 +22,7 @@ def looks_back(reply: Reply) -> bool:
     return True
 
 
-def correction_in(question: Question, reply: Reply) -> Interpretation | None:
+def correction_in(question: Question, reply: ReplyText) -> Interpretation | None:
     """BACK, with the earlier field's new answer where the reply gives the whole of one."""
     if question.previous is None or question.stage is not Stage.ASKING:
         return None

@@ -2,13 +2,13 @@
 
 import re
 
-from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear
+from voiceprompt.dialogue.understanding.grammar.reply import ReplyText, Unclear
 from voiceprompt.language import Language
 
 _TRAILING_MARKS = re.compile(r"[,.… ]{0,4}")
 
 
-def dictated(reply: Reply, start: int = 0, end: int | None = None) -> str:
+def dictated(reply: ReplyText, start: int = 0, end: int | None = None) -> str:
     """Words `start` to `end` as the recognizer wrote them, but for the hesitations."""
     words = reply.words
     if not words:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from voiceprompt.dialogue import wording
 from voiceprompt.dialogue.question import Question
 from voiceprompt.dialogue.subject import is_dictation
-from voiceprompt.dialogue.understanding.grammar.reply import Reply
+from voiceprompt.dialogue.understanding.grammar.reply import ReplyText
 from voiceprompt.language import Language
 from voiceprompt.language.speech import heard_words, spoken
 from voiceprompt.prompt.fields import Confirm
@@ -16,7 +16,7 @@ _TELLING_WORDS = 3  # nobody ends a reply on this many of our own last words
 _SHORTEST_LIST_ECHO = 4
 
 
-def is_echo(question: Question, reply: Reply) -> bool:
+def is_echo(question: Question, reply: ReplyText) -> bool:
     """Most echoes need no test: they have words that belong to no phrase. These are the rest."""
     language, field = reply.language, question.field
     if not reply.words or len(reply.text) > _MOST_CHARS:

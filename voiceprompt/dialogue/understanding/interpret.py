@@ -14,7 +14,12 @@ from voiceprompt.dialogue.understanding.fields.confirm import ConfirmSlots
 from voiceprompt.dialogue.understanding.fields.limits import limit_hint
 from voiceprompt.dialogue.understanding.grammar.items import ItemSlots
 from voiceprompt.dialogue.understanding.grammar.parser import Clause, Filling, Slots, parse
-from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear, UnknownWords, prepare
+from voiceprompt.dialogue.understanding.grammar.reply import (
+    ReplyText,
+    Unclear,
+    UnknownWords,
+    prepare,
+)
 from voiceprompt.dialogue.understanding.yes_no import DOUBTFUL, SURE_ENOUGH, Side, Stance
 from voiceprompt.prompt.answers import (
     Answer,
@@ -32,7 +37,7 @@ _SECOND_WORD = ("second_word", *yes_no.MEANINGS)
 
 
 class _SecondWord(Slots):
-    def __init__(self, reply: Reply, word: str) -> None:
+    def __init__(self, reply: ReplyText, word: str) -> None:
         super().__init__(reply)
         self._words = reply.language.words(word)
 
@@ -50,7 +55,7 @@ def _renamed(clauses: Sequence[Clause], old: str, new: str) -> list[Clause]:
 class Reading:
     """One reply to one question. Its methods raise Unclear where they find no meaning."""
 
-    def __init__(self, question: Question, reply: Reply) -> None:
+    def __init__(self, question: Question, reply: ReplyText) -> None:
         self._question, self._field, self._reply = question, question.field, reply
         self._reading_back = question.stage is Stage.READING_BACK
 

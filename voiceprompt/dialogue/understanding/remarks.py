@@ -12,7 +12,7 @@ from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Sta
 from voiceprompt.dialogue.understanding import yes_no
 from voiceprompt.dialogue.understanding.grammar.items import ItemSlots
 from voiceprompt.dialogue.understanding.grammar.parser import Slots, parse
-from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear
+from voiceprompt.dialogue.understanding.grammar.reply import ReplyText, Unclear
 from voiceprompt.dialogue.understanding.interpret import Reading
 from voiceprompt.prompt.answers import ConfirmAnswer
 from voiceprompt.prompt.fields import Confirm, EditText
@@ -21,7 +21,7 @@ _MOST_WORDS = 20
 _HARMLESS = (Outcome.WAIT, Outcome.REPEAT, Outcome.HELP, Outcome.SCREEN, Outcome.BACK)
 
 
-def beside_a_remark(question: Question, reply: Reply) -> Interpretation | None:
+def beside_a_remark(question: Question, reply: ReplyText) -> Interpretation | None:
     if not 0 < len(reply.words) <= _MOST_WORDS:
         return None
     if command := _command(reply):
@@ -45,7 +45,7 @@ def beside_a_remark(question: Question, reply: Reply) -> Interpretation | None:
     return None
 
 
-def _command(reply: Reply) -> Outcome | None:
+def _command(reply: ReplyText) -> Outcome | None:
     """A command that punctuation sets apart from the rest."""
     for start, end in pairwise([0, *_pauses(reply), len(reply.words)]):
         part = _part(reply, start, end)
@@ -57,7 +57,7 @@ def _command(reply: Reply) -> Outcome | None:
     return None
 
 
-def _cuts(question: Question, reply: Reply) -> Iterator[tuple[Reply, Reply]]:
+def _cuts(question: Question, reply: ReplyText) -> Iterator[tuple[ReplyText, ReplyText]]:
     """Each way to part the reply into a would-be answer and a remark, longest answer first."""
     length, said = len(reply.words), reply.said
     # "Yes, I'll call you back" is how any talk sounds, so a yes takes no remark but a reason.
@@ -74,14 +74,14 @@ def _cuts(question: Question, reply: Reply) -> Iterator[tuple[Reply, Reply]]:
             yield part, _part(reply, *remark)
 
 
-def _is_about_choices(part: Reply, question: Question) -> bool:
+def _is_about_choices(part: ReplyText, question: Question) -> bool:
     if parse(yes_no.MEANINGS, Slots(part)):
         return False
     names = ItemSlots(part, question)
     return len(part.words) > 1 or bool(names.fillings("mention", 0))
 
 
-def _may_qualify(remark: Reply, question: Question) -> bool:
+def _may_qualify(remark: ReplyText, question: Question) -> bool:
     """Whether the remark could be a condition, a question, a denial or about some choice."""
     language, said = remark.language, remark.said
     if not (language.classes["limiting"] | language.classes["negation"]).isdisjoint(said):
@@ -96,9 +96,9 @@ def _may_qualify(remark: Reply, question: Question) -> bool:
     )
 
 
-def _pauses(reply: Reply) -> list[int]:
+def _pauses(reply: ReplyText) -> list[int]:
     return [at for at, word in enumerate(reply.words) if at and word.pause]
 
 
-def _part(reply: Reply, start: int, end: int) -> Reply:
+def _part(reply: ReplyText, start: int, end: int) -> ReplyText:
     return replace(reply, words=reply.words[start:end])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from voiceprompt.dialogue.question import Outcome
 from voiceprompt.dialogue.understanding.grammar.parser import Clause
-from voiceprompt.dialogue.understanding.grammar.reply import Reply
+from voiceprompt.dialogue.understanding.grammar.reply import ReplyText
 
 COMMANDS = {
     "cancel": Outcome.CANCEL,
@@ -38,7 +38,7 @@ class Stance(NamedTuple):
     firmness: float
 
 
-def is_coherent(clauses: Sequence[Clause], reply: Reply) -> bool:
+def is_coherent(clauses: Sequence[Clause], reply: ReplyText) -> bool:
     """False for a reply that was cut off, and for "don't cancel" and its like."""
     if not clauses or any(clause.meaning == "idle" for clause in clauses):
         return False
@@ -57,7 +57,7 @@ def is_coherent(clauses: Sequence[Clause], reply: Reply) -> bool:
     )
 
 
-def _is_negated(clauses: Sequence[Clause], reply: Reply) -> bool:
+def _is_negated(clauses: Sequence[Clause], reply: ReplyText) -> bool:
     """Whether a "don't" before these clauses bears on one of them."""
     for clause in clauses:
         if reply.words[clause.start].pause or reply.is_a("negation", clause.start):
@@ -78,7 +78,7 @@ def command_in(clauses: Sequence[Clause]) -> Outcome | None:
     return None
 
 
-def stance_of(clauses: Sequence[Clause], reply: Reply) -> Stance | None:
+def stance_of(clauses: Sequence[Clause], reply: ReplyText) -> Stance | None:
     """Whether the reply, taken whole, is a yes or a no."""
     meanings = [clause.meaning for clause in clauses]
     sided = [at for at, meaning in enumerate(meanings) if meaning in YES or meaning in NO]
@@ -91,7 +91,7 @@ def stance_of(clauses: Sequence[Clause], reply: Reply) -> Stance | None:
     return _yes(meanings, sided[-1])
 
 
-def _promises_more(last: Clause, reply: Reply) -> bool:
+def _promises_more(last: Clause, reply: ReplyText) -> bool:
     ends = reply.language.phrase_ends(("lead_in",), reply.said, last.start)
     return last.meaning == "filler" and last.end in ends
 

@@ -9,15 +9,15 @@ from voiceprompt.base.errors import Unavailable, VoicepromptError
 from voiceprompt.hub import paths, protocol
 from voiceprompt.hub.client import connect
 from voiceprompt.hub.protocol import Message
-from voiceprompt.hub.server.rpc import Host
+from voiceprompt.hub.server.rpc import HubServer
 
 log = logging.getLogger(__name__)
 
 
-class Door:
+class HubListener:
     """Its secrets are new for each hub, and are known to whoever can read the address file."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: HubServer) -> None:
         self.token, self.countersign = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
         self._host = host
         self._serving: set[asyncio.Task[None]] = set()
@@ -60,7 +60,7 @@ class Door:
 class Connection:
     """One admitted client, with its calls that are under way. Implements `Caller`."""
 
-    def __init__(self, host: Host, writer: asyncio.StreamWriter) -> None:
+    def __init__(self, host: HubServer, writer: asyncio.StreamWriter) -> None:
         self.pid = 0
         self._host, self._writer = host, writer
         self._calls: dict[str, asyncio.Task[None]] = {}

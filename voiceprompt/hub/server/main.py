@@ -11,8 +11,8 @@ from pathlib import Path
 
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.hub import paths, protocol
-from voiceprompt.hub.server.listener import Door
-from voiceprompt.hub.server.rpc import Host
+from voiceprompt.hub.server.listener import HubListener
+from voiceprompt.hub.server.rpc import HubServer
 from voiceprompt.hub.store.prompts import Store
 
 log = logging.getLogger(__name__)
@@ -24,12 +24,12 @@ TIDY_SECONDS = 600
 async def serve(on_listening: Callable[[], None]) -> None:
     """The caller holds the hub's lock."""
     with Store(writable=True) as store:
-        host = Host(store)
+        host = HubServer(store)
         with suppress(NotImplementedError):  # Windows
             for number in (signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, host.stopping.set)
         async with host.running():
-            door = Door(host)
+            door = HubListener(host)
             server = await _listen(door)
             try:
                 port = server.sockets[0].getsockname()[1]
@@ -43,14 +43,14 @@ async def serve(on_listening: Callable[[], None]) -> None:
                 await door.close()
 
 
-async def _listen(door: Door) -> asyncio.Server:
+async def _listen(door: HubListener) -> asyncio.Server:
     try:
         return await asyncio.start_server(door.on_connection, protocol.LOOPBACK, 0, backlog=512)
     except OSError as error:
         raise Unavailable(f"The hub can't listen on {protocol.LOOPBACK}: {error}.") from None
 
 
-async def _reason_to_stop(host: Host, address: paths.Address, store: Path) -> str:
+async def _reason_to_stop(host: HubServer, address: paths.Address, store: Path) -> str:
     identity, tidied_at = _identity(store), time.monotonic()
     while True:
         with suppress(TimeoutError):

@@ -13,9 +13,9 @@ from voiceprompt.dialogue.view import View
 from voiceprompt.hub import paths
 from voiceprompt.hub.project import name_of
 from voiceprompt.hub.protocol import Message
-from voiceprompt.hub.server.page import Page
+from voiceprompt.hub.server.page import HubPage
 from voiceprompt.hub.server.scripted import PrivateVoice
-from voiceprompt.hub.server.voice_queue import MUTED, ProjectVoice, Room
+from voiceprompt.hub.server.voice_queue import MUTED, ProjectVoice, VoiceQueue
 from voiceprompt.hub.store.prompts import Store, Terms
 from voiceprompt.orchestrator import Run
 from voiceprompt.prompt.answers import Response
@@ -33,9 +33,9 @@ class Services:
     """What all prompts share."""
 
     store: Store
-    page: Page
-    room: Room
-    on_step: Callable[["Case"], None]
+    page: HubPage
+    room: VoiceQueue
+    on_step: Callable[["OpenPrompt"], None]
 
 
 class QueuedForm:
@@ -56,7 +56,7 @@ class QueuedForm:
         self._run.act(event)
 
 
-class Case:
+class OpenPrompt:
     """It is its own run's `Screen`, so that each prompt has its say about opening a browser."""
 
     def __init__(self, terms: Terms, dialogue: Dialogue, services: Services) -> None:

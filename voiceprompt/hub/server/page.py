@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 _NOTE = "page"
 
 
-class Page:
+class HubPage:
     def __init__(self, store: Store, settings: Callable[[], Settings], controls: Controls) -> None:
         self._store, self._settings = store, settings
         self._saved = store.note(_NOTE)

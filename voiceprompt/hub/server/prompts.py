@@ -15,11 +15,11 @@ from voiceprompt.base.terminal import printable
 from voiceprompt.dialogue.machine import Dialogue
 from voiceprompt.hub.protocol import Message
 from voiceprompt.hub.server import carryover
-from voiceprompt.hub.server.open_prompt import Caller, Case, Services
-from voiceprompt.hub.server.page import Page
-from voiceprompt.hub.server.scripted import Script, ScriptReader
-from voiceprompt.hub.server.submissions import Claim, Order
-from voiceprompt.hub.server.voice_queue import MUTED, Room, chosen_recognizer
+from voiceprompt.hub.server.open_prompt import Caller, OpenPrompt, Services
+from voiceprompt.hub.server.page import HubPage
+from voiceprompt.hub.server.scripted import LoadedScript, ScriptReader
+from voiceprompt.hub.server.submissions import Claim, Submission
+from voiceprompt.hub.server.voice_queue import MUTED, VoiceQueue, chosen_recognizer
 from voiceprompt.hub.store.prompts import Entry, Store, Terms, now_ms
 from voiceprompt.hub.submission import Ticket
 from voiceprompt.prompt.answers import Answer
@@ -32,23 +32,25 @@ CALLER_GONE = "Its caller has gone. What you answer is kept for when it asks aga
 RETURN_SECONDS = 20  # for a caller to find the hub again after a restart
 
 
-class Desk:
+class OpenPrompts:
     def __init__(
-        self, store: Store, page: Page, room: Room, settings: Callable[[], Settings]
+        self, store: Store, page: HubPage, room: VoiceQueue, settings: Callable[[], Settings]
     ) -> None:
         self._store, self._page, self._room, self._settings = store, page, room, settings
         self._services = Services(store, page, room, self._on_step)
         self._scripts = ScriptReader()
         self._tasks: set[asyncio.Task[None]] = set()
         self._grace: asyncio.TimerHandle | None = None
-        self.cases: dict[str, Case] = {}  # the open ones, oldest first
+        self.cases: dict[str, OpenPrompt] = {}  # the open ones, oldest first
         self.stepped_at = time.monotonic()
 
     async def restore(self) -> None:
         """Puts what was open back on the screen, silent until its caller returns."""
         for entry in self._store.still_open():
             try:
-                case = Case(entry.terms, Dialogue.from_json(entry.dialogue or ""), self._services)
+                case = OpenPrompt(
+                    entry.terms, Dialogue.from_json(entry.dialogue or ""), self._services
+                )
             except VoicepromptError as error:
                 log.warning("Prompt %s can't go on: %s", entry.terms.id, error)
                 with _logged():
@@ -70,7 +72,7 @@ class Desk:
         closing = [case.run.close(0) for case in self.cases.values()]
         await asyncio.gather(*closing, *self._tasks, return_exceptions=True)
 
-    async def submit(self, caller: Caller, order: Order) -> Ticket:
+    async def submit(self, caller: Caller, order: Submission) -> Ticket:
         prompt, policy, terms = order.read()
         script = await self._script_of(order, terms)
         problem = await self.why_silent(terms, policy)
@@ -80,7 +82,7 @@ class Desk:
             case = self.cases.get(terms.id)
             return _ticket(terms, policy, case, problem, filled_in=False)
         heir_of, drafts = self._inheritance(terms, prompt, policy)
-        case = Case(terms, Dialogue(prompt, policy, drafts=drafts), self._services)
+        case = OpenPrompt(terms, Dialogue(prompt, policy, drafts=drafts), self._services)
         case.script.play(script)
         case.callers[caller] = order.wants_news
         await case.begin(problem, pid=caller.pid, heir_of=heir_of)
@@ -147,7 +149,7 @@ class Desk:
             return None  # it needs no device, so none is looked for
         return await self._room.problem(terms.recognizer)
 
-    def _claim(self, case: Case, caller: Caller, claim: Claim) -> asyncio.Task[None] | None:
+    def _claim(self, case: OpenPrompt, caller: Caller, claim: Claim) -> asyncio.Task[None] | None:
         had_caller = bool(case.callers)
         case.callers[caller], case.is_awaiting_caller = claim.wants_news, False
         if had_caller:
@@ -156,7 +158,7 @@ class Desk:
             self._store.set_caller(claim.prompt_id, caller.pid)
         return self._spawn(self._resume(case, claim))
 
-    async def _resume(self, case: Case, claim: Claim | None = None) -> None:
+    async def _resume(self, case: OpenPrompt, claim: Claim | None = None) -> None:
         with _logged():
             if claim is not None and case.terms.scripted:
                 script = await self._script_of(claim, case.terms)
@@ -185,7 +187,7 @@ class Desk:
             f"There is no prompt with the id {prompt_id[:80]!r}, or it has expired. Ask again."
         )
 
-    async def _script_of(self, claim: Claim, terms: Terms) -> Script:
+    async def _script_of(self, claim: Claim, terms: Terms) -> LoadedScript:
         recognizer = chosen_recognizer(terms.recognizer, self._settings())
         return await self._scripts.read(claim.script or (), recognizer)
 
@@ -203,7 +205,7 @@ class Desk:
                     return prompt_id, drafts
         return None, {}
 
-    def _orphaned(self, case: Case) -> None:
+    def _orphaned(self, case: OpenPrompt) -> None:
         if not case.terms.keep:
             case.run.withdraw()
             return
@@ -217,12 +219,12 @@ class Desk:
                 case.is_awaiting_caller = False
                 self._orphaned(case)
 
-    def _on_step(self, case: Case) -> None:
+    def _on_step(self, case: OpenPrompt) -> None:
         self.stepped_at = time.monotonic()
         if not case.is_open:
             self._spawn(self._finish(case))
 
-    async def _finish(self, case: Case) -> None:
+    async def _finish(self, case: OpenPrompt) -> None:
         if case.terms.scripted:
             await case.run.close()  # at once, and its last words then come before the response
         del self.cases[case.terms.id]
@@ -244,7 +246,7 @@ def _outcome(entry: Entry) -> Message:
 
 
 def _ticket(
-    terms: Terms, policy: Policy, case: Case | None, problem: str | None, *, filled_in: bool
+    terms: Terms, policy: Policy, case: OpenPrompt | None, problem: str | None, *, filled_in: bool
 ) -> Ticket:
     needs_screen = case is not None and bool(case.reasons_for_screen())
     return Ticket(terms.id, needs_screen, problem, filled_in, policy.timeouts.prompt_seconds)

@@ -15,10 +15,10 @@ from voiceprompt.hub import environment, paths
 from voiceprompt.hub.project import name_of
 from voiceprompt.hub.protocol import Message
 from voiceprompt.hub.server.open_prompt import Caller
-from voiceprompt.hub.server.page import Page
-from voiceprompt.hub.server.prompts import Desk
-from voiceprompt.hub.server.submissions import Claim, Order
-from voiceprompt.hub.server.voice_queue import Room
+from voiceprompt.hub.server.page import HubPage
+from voiceprompt.hub.server.prompts import OpenPrompts
+from voiceprompt.hub.server.submissions import Claim, Submission
+from voiceprompt.hub.server.voice_queue import VoiceQueue
 from voiceprompt.hub.store.prompts import Store, now_ms
 from voiceprompt.screen.protocol import HistoryEntry
 
@@ -28,16 +28,16 @@ _NEED_SETTINGS = ("submit", "warm", "url", "open", "again")
 _BY_A_PERSON = ("warm", "open", "again", "pair")
 
 
-class Host:
+class HubServer:
     """Implements the page's `Controls`."""
 
     def __init__(self, store: Store) -> None:
         self.settings = load_settings()
         self.stopping = asyncio.Event()
         self._store = store
-        self._page = Page(store, lambda: self.settings, self)
-        self._room = Room(lambda: self.settings, self._page.server.inbox.level)
-        self.desk = Desk(store, self._page, self._room, lambda: self.settings)
+        self._page = HubPage(store, lambda: self.settings, self)
+        self._room = VoiceQueue(lambda: self.settings, self._page.server.inbox.level)
+        self.desk = OpenPrompts(store, self._page, self._room, lambda: self.settings)
         self._started_at = now_ms()
         self._called_at = time.monotonic()
         self._calls = 0
@@ -87,7 +87,9 @@ class Host:
         page = self._page.server
         match message:
             case {"op": "submit"}:
-                return (await self.desk.submit(caller, Order.model_validate(message)))._asdict()
+                return (
+                    await self.desk.submit(caller, Submission.model_validate(message))
+                )._asdict()
             case {"op": "attach"}:
                 return await self.desk.attach(caller, Claim.model_validate(message))
             case {"op": "wait", "prompt_id": str(prompt_id), "seconds": seconds}:

@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Script:
+class LoadedScript:
     replies: Sequence["str | Audio"] = ()
     recognizer: recognizers.Recognizer | None = None
 
-    def after(self, events: Sequence[Mapping[str, Any]]) -> "Script":
+    def after(self, events: Sequence[Mapping[str, Any]]) -> "LoadedScript":
         """What is left for a prompt that goes on after a restart.
 
         A field that was half way is asked from its start, where the yes that was meant for a
@@ -28,8 +28,8 @@ class Script:
         """
         outcomes = [event["outcome"] for event in events if event["kind"] == "heard"]
         if outcomes and outcomes[-1] != Outcome.ANSWER:
-            return Script()
-        return Script(self.replies[len(outcomes) :], self.recognizer)
+            return LoadedScript()
+        return LoadedScript(self.replies[len(outcomes) :], self.recognizer)
 
 
 class ScriptReader:
@@ -39,15 +39,15 @@ class ScriptReader:
         self._loading = asyncio.Lock()
         self._loaded: dict[str, recognizers.Recognizer] = {}
 
-    async def read(self, sent: Sequence[Mapping[str, str]], recognizer: str) -> Script:
+    async def read(self, sent: Sequence[Mapping[str, str]], recognizer: str) -> LoadedScript:
         """Raises Unavailable if there are recordings and no model."""
         replies = [each["text"] if "text" in each else _audio(each["samples"]) for each in sent]
         if all(isinstance(reply, str) for reply in replies):
-            return Script(replies)
+            return LoadedScript(replies)
         async with self._loading:
             if recognizer not in self._loaded:
                 self._loaded = {recognizer: await asyncio.to_thread(recognizers.load, recognizer)}
-            return Script(replies, self._loaded[recognizer])
+            return LoadedScript(replies, self._loaded[recognizer])
 
 
 class PrivateVoice:
@@ -55,9 +55,9 @@ class PrivateVoice:
 
     def __init__(self, on_say: Callable[[str], None]) -> None:
         self._on_say = on_say
-        self.play(Script())
+        self.play(LoadedScript())
 
-    def play(self, script: Script) -> None:
+    def play(self, script: LoadedScript) -> None:
         self._voice = ScriptedVoice(
             script.replies, recognizer=script.recognizer, on_say=self._on_say
         )

@@ -20,7 +20,7 @@ class Claim(BaseModel):
     wants_news: bool
 
 
-class Order(Claim):
+class Submission(Claim):
     request: str
     source: str
     project: str

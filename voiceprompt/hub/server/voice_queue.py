@@ -18,7 +18,7 @@ from voiceprompt.orchestrator.speaking import reason_for
 from voiceprompt.routing.policy import Policy
 
 if TYPE_CHECKING:
-    from voiceprompt.voice.local.voice import LiveVoice
+    from voiceprompt.voice.local.voice import LocalVoice
 
 MUTED = "The voice is muted. `voiceprompt unmute` turns it on again."
 LATE_REPLY_SECONDS = 10  # for so long, the person may still be answering a withdrawn question
@@ -32,20 +32,20 @@ def chosen_recognizer(given: str | None, settings: Settings) -> str:
 
 def open_voice(
     settings: Settings, recognizer: str, on_level: Callable[[float], None]
-) -> "LiveVoice":
-    from voiceprompt.voice.local.voice import LiveVoice
+) -> "LocalVoice":
+    from voiceprompt.voice.local.voice import LocalVoice
 
-    return LiveVoice(settings, recognizer=recognizer, on_level=on_level)
+    return LocalVoice(settings, recognizer=recognizer, on_level=on_level)
 
 
-class Room:
+class VoiceQueue:
     """Owns the live voice, and gives the floor to one prompt at a time, in order of asking."""
 
     def __init__(self, settings: Callable[[], Settings], on_level: Callable[[float], None]) -> None:
         self._settings, self._on_level = settings, on_level
         self._floor, self._opening = asyncio.Lock(), asyncio.Lock()
         self._made_for: object = None
-        self._voices: dict[str, LiveVoice] = {}  # by recognizer
+        self._voices: dict[str, LocalVoice] = {}  # by recognizer
         self._current, self._outdated = AsyncExitStack(), AsyncExitStack()
         self._looking: dict[str | None, asyncio.Task[str | None]] = {}
         self._wary_until = 0.0
@@ -71,7 +71,7 @@ class Room:
         return MUTED if paths.is_muted() else problem
 
     @asynccontextmanager
-    async def floor(self, recognizer: str | None) -> AsyncIterator["LiveVoice"]:
+    async def floor(self, recognizer: str | None) -> AsyncIterator["LocalVoice"]:
         async with self._floor:
             voice = await self._voice(recognizer)
             await self._outdated.aclose()
@@ -81,7 +81,7 @@ class Room:
     def note_cut_off(self) -> None:
         self._wary_until = time.monotonic() + LATE_REPLY_SECONDS
 
-    async def let_late_reply_pass(self, voice: "LiveVoice") -> None:
+    async def let_late_reply_pass(self, voice: "LocalVoice") -> None:
         if time.monotonic() < self._wary_until:
             await voice.wait_for_quiet()
             self._wary_until = 0.0
@@ -97,7 +97,7 @@ class Room:
             return reason_for(error)
         return problem
 
-    async def _voice(self, recognizer: str | None) -> "LiveVoice":
+    async def _voice(self, recognizer: str | None) -> "LocalVoice":
         """The one for the present settings. An older one lasts until it gives up the floor."""
         async with self._opening:
             settings = self._settings()
@@ -114,11 +114,11 @@ class Room:
 class ProjectVoice:
     """One prompt's share of the room. Each time that it takes the floor, it names its project."""
 
-    def __init__(self, room: Room, name: str, policy: Policy, recognizer: str | None) -> None:
+    def __init__(self, room: VoiceQueue, name: str, policy: Policy, recognizer: str | None) -> None:
         self._room, self._recognizer = room, recognizer
         self._from = f"{wording.notice(wording.Notice.FROM_PROJECT, policy, name)} " if name else ""
         self._lead = ""
-        self._live: LiveVoice
+        self._live: LocalVoice
         self.has_floor = False
 
     async def problem(self) -> str | None:

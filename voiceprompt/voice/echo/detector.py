@@ -42,7 +42,7 @@ _Frames = NDArray[np.float32]
 _Scores = NDArray[np.float64]
 
 
-class Echo:
+class EchoDetector:
     """Follows one turn. Frame `n` of `foreign` is centred on sample `n * HOP`."""
 
     def __init__(self) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from voiceprompt.voice.audio.samples import RATE, Samples
 from voiceprompt.voice.audio.vad import FRAME_SAMPLES, SpeechDetector
 from voiceprompt.voice.echo.canceller import Canceller
-from voiceprompt.voice.echo.detector import HOP, LONGEST_DELAY, Echo
+from voiceprompt.voice.echo.detector import HOP, LONGEST_DELAY, EchoDetector
 
 
 def _samples(seconds: float) -> int:
@@ -45,9 +45,9 @@ class Opening:
     spoilt_until: int = 0  # speech that begins before this has lost its beginning
 
 
-class Gate:
+class ReplyStart:
     def __init__(self, *, cancel_echo: bool) -> None:
-        self.echo = Echo()
+        self.echo = EchoDetector()
         self.heard = _Tape()
         self.opening: Opening | None = None
         self._cancel_echo = cancel_echo

@@ -12,7 +12,7 @@ from voiceprompt.base.errors import Unavailable
 from voiceprompt.dialogue.question import Heard, Turn
 from voiceprompt.voice.audio import cues
 from voiceprompt.voice.audio.samples import RATE, Audio, Samples
-from voiceprompt.voice.echo.reply_start import Gate, Opening
+from voiceprompt.voice.echo.reply_start import Opening, ReplyStart
 from voiceprompt.voice.listening import Listening
 from voiceprompt.voice.local.devices import silent_microphone
 from voiceprompt.voice.local.playback import Playback, silence
@@ -38,12 +38,12 @@ class Ears(Protocol):
     def feed(self, listening: Listening, samples: Samples) -> Awaitable[Heard | None]: ...
 
 
-class Exchange:
+class SpokenTurn:
     def __init__(
         self,
         turn: Turn,
         streams: Streams,
-        gate: Gate,
+        gate: ReplyStart,
         playback: Playback,
         ears: Ears,
         on_level: Callable[[float], None] | None,

@@ -19,13 +19,13 @@ from voiceprompt.voice.audio import cues
 from voiceprompt.voice.audio.samples import RATE, Audio, Samples
 from voiceprompt.voice.audio.vad import SpeechDetector
 from voiceprompt.voice.echo import canceller
-from voiceprompt.voice.echo.reply_start import Gate
+from voiceprompt.voice.echo.reply_start import ReplyStart
 from voiceprompt.voice.listening import Listening
 from voiceprompt.voice.local.devices import SoundCard
 from voiceprompt.voice.local.microphone_lock import sole_speaker
 from voiceprompt.voice.local.playback import Playback
 from voiceprompt.voice.local.streams import Streams
-from voiceprompt.voice.local.turn import Exchange
+from voiceprompt.voice.local.turn import SpokenTurn
 from voiceprompt.voice.synthesis import Synthesizer
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ _BLUETOOTH_LAG_SECONDS = 0.5
 _DRAIN_SECONDS = 0.05
 
 
-class LiveVoice:
+class LocalVoice:
     """Implements `Voice`. Entering opens nothing: each part starts at its first use, or `warm`.
 
     `on_level` gets the microphone's level, from 0 to 1, about 15 times a second while it is
@@ -141,12 +141,12 @@ class LiveVoice:
         except Unavailable as error:
             log.info("Could not wait for quiet: %s", error)
 
-    async def _exchange(self, turn: Turn, playback: Playback) -> tuple[Exchange, Heard]:
+    async def _exchange(self, turn: Turn, playback: Playback) -> tuple[SpokenTurn, Heard]:
         barge_in = self._settings.barge_in and canceller.is_installed()
-        gate = Gate(cancel_echo=barge_in)
+        gate = ReplyStart(cancel_echo=barge_in)
         try:
             async with self._card.open("microphone", "speaker") as streams:
-                exchange = Exchange(turn, streams, gate, playback, self._ears, self._on_level)
+                exchange = SpokenTurn(turn, streams, gate, playback, self._ears, self._on_level)
                 heard = await exchange.run(interruptible=barge_in and not self._insist)
         except asyncio.CancelledError:
             self._spoke_at = asyncio.get_running_loop().time()

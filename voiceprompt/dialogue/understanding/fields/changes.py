@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from voiceprompt.dialogue.understanding import yes_no
 from voiceprompt.dialogue.understanding.grammar.parser import Clause
-from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear
+from voiceprompt.dialogue.understanding.grammar.reply import ReplyText, Unclear
 from voiceprompt.prompt.answers import Answer
 
 _TAKING_BACK = ("no", "stop", "correction", "wait", "cancel")
@@ -16,7 +16,9 @@ class Proposal(NamedTuple):
     firmness: float = 1.0
 
 
-def changes_in(clauses: Sequence[Clause], meanings: Sequence[str], reply: Reply) -> list[Clause]:
+def changes_in(
+    clauses: Sequence[Clause], meanings: Sequence[str], reply: ReplyText
+) -> list[Clause]:
     """The clauses that bear on the value, without those that the person took back."""
     changes: list[Clause] = []
     taken_back = refused = False
@@ -37,7 +39,7 @@ def changes_in(clauses: Sequence[Clause], meanings: Sequence[str], reply: Reply)
     return changes
 
 
-def _stands_apart(clause: Clause, reply: Reply) -> bool:
+def _stands_apart(clause: Clause, reply: ReplyText) -> bool:
     return (
         clause.end - clause.start > 1
         or clause.end == len(reply.words)

@@ -14,7 +14,7 @@ from voiceprompt.dialogue.understanding.grammar.parser import (
     clauses_at,
     parse,
 )
-from voiceprompt.dialogue.understanding.grammar.reply import MOST_WORDS, Reply
+from voiceprompt.dialogue.understanding.grammar.reply import MOST_WORDS, ReplyText
 from voiceprompt.dialogue.understanding.grammar.spellings import GUESS, heard_keys, written_keys
 from voiceprompt.dialogue.understanding.yes_no import DOUBTFUL, Side, Stance
 from voiceprompt.language import Language
@@ -41,7 +41,7 @@ class _Action(NamedTuple):
 
 
 class ConfirmSlots(Slots):
-    def __init__(self, reply: Reply, field: Confirm) -> None:
+    def __init__(self, reply: ReplyText, field: Confirm) -> None:
         super().__init__(reply)
         self._field = field
         self.action = _action_of(field.label[-_MOST_LABEL_CHARS:], reply.language)
@@ -189,7 +189,7 @@ def stance_on(clauses: Sequence[Clause], slots: ConfirmSlots) -> Stance | None:
     return found
 
 
-def _is_polite_no(clauses: Sequence[Clause], reply: Reply) -> bool:
+def _is_polite_no(clauses: Sequence[Clause], reply: ReplyText) -> bool:
     """ "No, that's okay" refuses, though its second half alone would not."""
     said = [clause for clause in clauses if clause.meaning != "filler"]
     if len(said) < 2 or said[0].meaning != "no":

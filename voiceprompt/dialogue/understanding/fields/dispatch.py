@@ -17,7 +17,7 @@ from voiceprompt.dialogue.understanding.fields.edit_text import TextSlots
 from voiceprompt.dialogue.understanding.grammar import items
 from voiceprompt.dialogue.understanding.grammar.items import ItemSlots
 from voiceprompt.dialogue.understanding.grammar.parser import Clause, Slots, parse
-from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear
+from voiceprompt.dialogue.understanding.grammar.reply import ReplyText, Unclear
 from voiceprompt.prompt.answers import EditTextAnswer, MultiSelectAnswer, ReorderAnswer
 from voiceprompt.prompt.fields import Confirm, EditText, Field, MultiSelect, Reorder, SingleSelect
 
@@ -48,7 +48,7 @@ def meanings_of(field: Field) -> tuple[str, ...]:
     return (*own_meanings(field), *yes_no.MEANINGS, *between)
 
 
-def parse_for(question: Question, reply: Reply) -> tuple[tuple[Clause, ...], Slots]:
+def parse_for(question: Question, reply: ReplyText) -> tuple[tuple[Clause, ...], Slots]:
     field, value, language = question.field, starting_value(question), reply.language
     slots: Slots
     if isinstance(field, Confirm):

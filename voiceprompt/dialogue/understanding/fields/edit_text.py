@@ -8,7 +8,7 @@ from functools import lru_cache
 from voiceprompt.dialogue.understanding.dictation import dictated
 from voiceprompt.dialogue.understanding.fields.changes import Proposal
 from voiceprompt.dialogue.understanding.grammar.parser import Clause, Filling, Slots, clauses_at
-from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear
+from voiceprompt.dialogue.understanding.grammar.reply import ReplyText, Unclear
 from voiceprompt.dialogue.understanding.grammar.spellings import GUESS, heard_keys, written_keys
 from voiceprompt.language import Language
 from voiceprompt.language.numbers import cardinals, ordinal
@@ -41,7 +41,7 @@ Edit = tuple[int, int, str]  # what stands from one character to another, and wh
 
 
 class TextSlots(Slots):
-    def __init__(self, reply: Reply, draft: str) -> None:
+    def __init__(self, reply: ReplyText, draft: str) -> None:
         super().__init__(reply)
         self.draft = draft
 

@@ -9,7 +9,7 @@ from voiceprompt.dialogue.question import Question
 from voiceprompt.dialogue.subject import listed
 from voiceprompt.dialogue.understanding.grammar.names import Mention, names_of
 from voiceprompt.dialogue.understanding.grammar.parser import Clause, Filling, Slots, clauses_at
-from voiceprompt.dialogue.understanding.grammar.reply import Reply, Unclear
+from voiceprompt.dialogue.understanding.grammar.reply import ReplyText, Unclear
 from voiceprompt.dialogue.understanding.grammar.spellings import GUESS
 from voiceprompt.language.numbers import cardinals, ordinal
 
@@ -51,7 +51,7 @@ class Item(NamedTuple):
 
 class ItemSlots(Slots):
     def __init__(
-        self, reply: Reply, question: Question, known: frozenset[str] | None = None
+        self, reply: ReplyText, question: Question, known: frozenset[str] | None = None
     ) -> None:
         super().__init__(reply)
         self._choices = question.field.choices

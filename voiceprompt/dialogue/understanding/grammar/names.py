@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from voiceprompt.dialogue.understanding.grammar.parser import PAUSE_COST
-from voiceprompt.dialogue.understanding.grammar.reply import Reply
+from voiceprompt.dialogue.understanding.grammar.reply import ReplyText
 from voiceprompt.dialogue.understanding.grammar.spellings import (
     GUESS,
     heard_keys,
@@ -96,7 +96,7 @@ class Names:
                         self._guessable.add(key)
 
     def mentions(
-        self, reply: Reply, start: int, known: frozenset[str] | None = None
+        self, reply: ReplyText, start: int, known: frozenset[str] | None = None
     ) -> list[Mention]:
         """Every naming of a label from `start`. Given `known`, other words may be guessed at."""
         words, found = reply.words, []
@@ -144,7 +144,7 @@ class Names:
                     yield said | mask, cost + extra + _OUT_OF_ORDER_COST
 
     def _keys(
-        self, reply: Reply, at: int, known: frozenset[str] | None
+        self, reply: ReplyText, at: int, known: frozenset[str] | None
     ) -> list[tuple[int, str, float]]:
         keys = heard_keys(reply.words, at, reply.language)
         if known is None or len(self._guessable) > _MOST_GUESSED_WORDS:

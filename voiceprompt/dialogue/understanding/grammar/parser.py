@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from voiceprompt.dialogue.understanding.grammar.reply import MOST_WORDS, Reply
+from voiceprompt.dialogue.understanding.grammar.reply import MOST_WORDS, ReplyText
 
 _CLAUSE_COST = 1.0  # so that one long phrase beats two short ones
 _JOINER_COST = 0.1  # an "and" between two changes is no reason to read them as one
@@ -33,7 +33,7 @@ class Clause(NamedTuple):
 class Slots:
     """Fills the {slots} of phrases from one reply. This one fills none."""
 
-    def __init__(self, reply: Reply) -> None:
+    def __init__(self, reply: ReplyText) -> None:
         self.reply = reply
         self._found: dict[tuple[str, int], Sequence[Filling]] = {}
 
@@ -81,7 +81,7 @@ def clauses_at(start: int, meanings: tuple[str, ...], slots: Slots) -> Iterator[
                 paths.append((onward, end, {**filled, slot: value}, cost + extra))
 
 
-def _is_loop(reply: Reply) -> bool:
+def _is_loop(reply: ReplyText) -> bool:
     """Whether it is a few words over and over, as a recognizer writes when it has lost its way."""
     length = len(reply.words)
     return length >= _SHORTEST_LOOP and length >= _LOOP_REPEATS * len(set(reply.said))

@@ -25,7 +25,7 @@ class UnknownWords(Unclear):
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ReplyText:
     text: str
     words: tuple[Word, ...]  # without hesitations and the lead word
     start: int  # where in `text` the reply begins, after any lead word
@@ -46,7 +46,7 @@ class Reply:
 
 def prepare(
     text: str, language: Language, lead_word: str = "", field: Field | None = None
-) -> Reply:
+) -> ReplyText:
     """Raises Unclear if the lead word is missing."""
     labels = tuple(choice.label for choice in field.choices) if field else ()
     hesitations, topic = _context(field.label if field else "", labels, language)
@@ -62,7 +62,7 @@ def prepare(
     if lead := language.words(lead_word):
         count = _lead_length(words, lead, language)
         start, words = words[count - 1].end, words[count:]
-    return Reply(text, tuple(words), start, language, topic)
+    return ReplyText(text, tuple(words), start, language, topic)
 
 
 @lru_cache(maxsize=64)

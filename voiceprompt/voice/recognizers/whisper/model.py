@@ -21,7 +21,7 @@ _SILENCE_SECONDS = (3, 12)  # the part of an encoded window that stands for "not
 
 
 @dataclass(frozen=True)
-class Step:
+class DecoderStep:
     """The text of the token that was chosen, and of the likeliest ones with their probability."""
 
     piece: str
@@ -31,7 +31,7 @@ class Step:
 @dataclass(frozen=True)
 class Decoding:
     text: str
-    steps: tuple[Step, ...]
+    steps: tuple[DecoderStep, ...]
     ended: bool  # False if the token limit came first
     no_speech: float
 
@@ -83,13 +83,13 @@ class WhisperModel:
         steps = tuple(map(self._step, tokens, result.logits[0]))
         return Decoding(self._text(tokens), steps, len(tokens) < count, result.no_speech_prob)
 
-    def _step(self, token: int, logits: object) -> Step:
+    def _step(self, token: int, logits: object) -> DecoderStep:
         scores = np.array(logits).ravel()
         weights = np.exp(scores - scores.max())
         best = np.argpartition(weights, -_RIVALS_KEPT)[-_RIVALS_KEPT:]
         pieces = [self._text([rival]) for rival in best.tolist()]
         shares = (weights[best] / weights.sum()).tolist()
-        return Step(self._text([token]), tuple(zip(pieces, shares, strict=True)))
+        return DecoderStep(self._text([token]), tuple(zip(pieces, shares, strict=True)))
 
     def _tokens(self, text: str) -> list[int]:
         """A label that spells out a control token gets none."""
