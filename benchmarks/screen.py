@@ -8,8 +8,9 @@ import asyncio
 import statistics
 from dataclasses import dataclass
 
-from tests.support.browser import chromium, open_page
-from tests.support.desk import listing, open_desk, text, until
+from rigs.browser import chromium, open_page
+from rigs.page import listing, serve_page, text
+from rigs.polling import until_async
 
 PRESSES = 31  # odd, so that a box ends up ticked
 LENGTH = 199_000  # with room to type
@@ -73,15 +74,15 @@ async def delays(page, target: str, keys: tuple[str, ...]) -> str:
 
 
 async def measure(browser, case: Case) -> list[str]:
-    async with open_desk() as desk:
-        run = await desk.ask(case.field)
+    async with serve_page() as served:
+        run = await served.ask(case.field)
         page = await open_page(browser, "about:blank")
         await page.add_init_script(STOPWATCH)
-        await page.goto(desk.url, wait_until="commit")
+        await page.goto(served.url, wait_until="commit")
         shown_ms = await page.evaluate(SHOWN, case.target)
         ours = await delays(page, case.target, case.keys)
         if case.target != "[type=search]":  # the keys must have changed something
-            await until(lambda: run.view().fields[case.field["id"]].draft)
+            await until_async(lambda: run.view().fields[case.field["id"]].draft)
         await page.goto("about:blank")
     await page.set_content(case.peer)
     await page.evaluate(STOPWATCH)

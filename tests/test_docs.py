@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from rigs.samples import ROOT
 from scripts import make_command_reference
-from tests.support.samples import ROOT
 from voiceprompt.base.settings import Settings
 from voiceprompt.routing.policy import DialogueSettings, Rule, Timeouts
 

@@ -15,7 +15,7 @@ from importlib.util import find_spec
 import pytest
 
 import voiceprompt
-from tests.support.samples import ROOT
+from rigs.samples import ROOT
 
 PAGE = (ROOT / "docs" / "api.md").read_text()
 VALUES_SECTION = re.search(r"(?ms)^## Values.*?(?=^## )", PAGE)[0]

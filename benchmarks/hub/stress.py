@@ -19,7 +19,8 @@ from typing import Any
 import psutil
 
 from benchmarks.hub.caller import SPOKEN
-from tests.support.hub import Tab, is_gone, until
+from rigs.hub import Tab
+from rigs.polling import has_ended, until
 from voiceprompt.hub import paths
 from voiceprompt.hub.client import launch
 from voiceprompt.hub.client.sync import HubClient
@@ -110,12 +111,12 @@ def crowd(folder: Path, *, clients: int, prompts: int, seed: int = 0) -> Json:
                 callers.failed() > 0 or sum("accepted" in r for r in callers.reports()) >= prompts
             )
 
-        until(all_accepted, 200)
+        until(all_accepted, seconds=200)
         with HubClient.connect(start=False) as hub:
             person, status = Person(hub.url(), seed), hub.status()
         memory = psutil.Process(status["pid"]).memory_info().rss
         person.answer_all()
-        until(lambda: not callers.running(), 200)
+        until(lambda: not callers.running(), seconds=200)
     seconds = round(time.monotonic() - began, 1)
     figures = {"seconds": seconds, "open_at_once": status["open_prompts"], "hub_mb": memory >> 20}
     return audit(callers, person) | figures
@@ -146,18 +147,18 @@ def kills(folder: Path, *, count: int, seed: int, clients: int = 4) -> Json:
 
 def _await_progress(person: Person) -> None:
     before = len(person.acknowledged)
-    until(lambda: len(person.acknowledged) > before, 120)
+    until(lambda: len(person.acknowledged) > before, seconds=120)
 
 
 def _strike(victim: str, callers: Callers, chance: random.Random) -> str:
     if victim == "client":
         callers.kill(chance.choice(callers.running()))
         return victim
-    pid = until(_hub_pid, 120)
+    pid = until(_hub_pid, seconds=120)
     address = paths.read_address()
     with suppress(psutil.NoSuchProcess):
         psutil.Process(pid).kill()
-    until(lambda: is_gone(pid))
+    until(lambda: has_ended(pid))
     return "hub" if address and address.pid == pid else "starting hub"
 
 
@@ -173,7 +174,7 @@ def _hub_pid() -> int | None:
             ):
                 return int(pid)
     address = paths.read_address()
-    return address.pid if address and not is_gone(address.pid) else None
+    return address.pid if address and not has_ended(address.pid) else None
 
 
 def audit(callers: Callers, person: Person) -> Json:

@@ -13,8 +13,8 @@ from typing import Any
 
 import psutil
 
-from tests.support.hub import until
-from tests.support.room import Room
+from rigs.polling import until
+from rigs.room import Room
 from voiceprompt.hub import paths
 from voiceprompt.hub.client import launch
 from voiceprompt.hub.client.sync import HubClient

@@ -15,12 +15,12 @@ from benchmarks.room.stage import (
     Loop,
     Recordings,
     in_each_loop,
-    next_cue,
     staged,
     turn_for,
     verdict,
 )
-from tests.support.turns import trimmed
+from rigs.room import next_cue
+from rigs.turns import trimmed
 from voiceprompt.base.settings import Settings
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.question import Outcome, Turn

@@ -1,6 +1,5 @@
 """What every part stands on: the room, the voice, the questions and the recordings."""
 
-import asyncio
 import contextlib
 import itertools
 import os
@@ -13,8 +12,8 @@ from unittest import mock
 
 import numpy as np
 
-from tests.support.room import Room
-from tests.support.samples import FIXTURES
+from rigs.room import Room
+from rigs.samples import FIXTURES
 from voiceprompt.base.settings import Settings
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.events import Reply
@@ -103,13 +102,6 @@ def verdict(turn: Turn, heard: Heard, word: str) -> str:
 
 def _answer(turn: Turn, word: str) -> Answer | None:
     return understand(turn.question, Heard.from_text(word)).answer
-
-
-async def next_cue(room: Room, asking: asyncio.Task[Heard], cues_before: int) -> bool:
-    """Waits for the listening cue. False if the turn ended without one."""
-    while len(room.cues) == cues_before and not asking.done():
-        await asyncio.sleep(0.01)
-    return not asking.done()
 
 
 def spread(values: list[float]) -> Json:

@@ -21,8 +21,8 @@ from benchmarks.room.stage import (
     turn_for,
     verdict,
 )
-from tests.support.air import BLOCK
-from tests.support.turns import trimmed
+from rigs.air import BLOCK
+from rigs.turns import trimmed
 from voiceprompt.base.settings import Settings
 from voiceprompt.voice.audio.samples import Audio, Samples, read_clip
 from voiceprompt.voice.synthesis import Synthesizer

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from rigs.hub import hub_stopped  # noqa: F401
 from tests.support import codex
 from tests.support.agents import (
     ASK,
@@ -24,7 +25,6 @@ from tests.support.agents import (
     scratch_user,
 )
 from tests.support.command import COMMAND
-from tests.support.hub import hub_stopped  # noqa: F401
 from voiceprompt.cli import main
 from voiceprompt.prompt.tool import input_schema
 

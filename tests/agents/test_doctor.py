@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from rigs.hub import hub_stopped  # noqa: F401
+from rigs.room import room  # noqa: F401
 from tests.support.agents import scratch_user
 from tests.support.command import voiceprompt
-from tests.support.hub import hub_stopped  # noqa: F401
-from tests.support.room import room  # noqa: F401
 from voiceprompt.agents.setup import entries
 from voiceprompt.cli import main
 from voiceprompt.hub import paths

@@ -6,10 +6,11 @@ import sys
 
 import pytest
 
+from rigs.hub import hub_stopped  # noqa: F401
+from rigs.polling import until
+from rigs.room import room  # noqa: F401
 from tests.support.agents import only_open_form, open_forms, page, permission, running
 from tests.support.command import voiceprompt
-from tests.support.hub import hub_stopped, until  # noqa: F401
-from tests.support.room import room, wait_for  # noqa: F401
 from voiceprompt.hub import paths
 from voiceprompt.voice import recognizers
 
@@ -126,7 +127,7 @@ def test_the_microphone_closes_when_the_hook_is_killed(room):  # noqa: F811
         room.wait_until_listening()
         assert room.microphone_is_open()
         process.kill()
-        wait_for(lambda: not room.microphone_is_open(), "the microphone to close")
+        until(lambda: not room.microphone_is_open(), "the microphone to close")
     until(lambda: not open_forms(page()))
 
 

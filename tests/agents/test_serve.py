@@ -11,6 +11,9 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
+from rigs.hub import hub_stopped, kill_hub  # noqa: F401
+from rigs.polling import until
+from rigs.room import room  # noqa: F401
 from tests.support.agents import (
     ASK,
     CONFIRM,
@@ -23,8 +26,6 @@ from tests.support.agents import (
     running,
 )
 from tests.support.command import COMMAND, voiceprompt
-from tests.support.hub import hub_stopped, kill_hub, until  # noqa: F401
-from tests.support.room import room  # noqa: F401
 from voiceprompt.base.places import model_cache
 from voiceprompt.hub import paths
 from voiceprompt.voice import recognizers

@@ -4,10 +4,11 @@ import subprocess
 
 import pytest
 
+from rigs.hub import as_answer, note_and_question, question
+from rigs.models import whisper  # noqa: F401
+from rigs.polling import until
 from tests.support.asking import one_hub, shared_home, waiting  # noqa: F401
 from tests.support.command import COMMAND, voiceprompt
-from tests.support.hub import as_answer, note_and_question, question, until
-from tests.support.models import whisper  # noqa: F401
 from voiceprompt.base import places
 
 FIXTURES = places.shipped("fixtures")

@@ -1,8 +1,9 @@
 import pytest
 
+from rigs.hub import kill_hub
+from rigs.polling import until
 from tests.support.asking import one_hub, shared_home, waiting  # noqa: F401
 from tests.support.command import voiceprompt
-from tests.support.hub import kill_hub, until
 from voiceprompt.hub import paths
 
 

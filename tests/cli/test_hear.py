@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import soundfile
 
+from rigs.samples import FIXTURES, prompt_file
 from tests.support.command import COMMAND, voiceprompt
-from tests.support.samples import FIXTURES, prompt_file
 from voiceprompt.voice import recognizers
 from voiceprompt.voice.audio.samples import read_clip
 

@@ -1,7 +1,7 @@
 import json
 
+from rigs.models import korean_vosk_name
 from tests.support.command import voiceprompt
-from tests.support.models import korean_vosk_name
 from voiceprompt.base.settings import load_settings
 
 

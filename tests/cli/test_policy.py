@@ -3,9 +3,9 @@ import json
 
 import pytest
 
+from rigs.hub import hub_stopped  # noqa: F401
+from rigs.samples import FIXTURES, prompt_file
 from tests.support.command import voiceprompt
-from tests.support.hub import hub_stopped  # noqa: F401
-from tests.support.samples import FIXTURES, prompt_file
 from tests.support.scenarios import cli  # noqa: F401
 from voiceprompt.routing.loading import load_policy
 

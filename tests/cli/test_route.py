@@ -3,8 +3,8 @@ import json
 
 import pytest
 
+from rigs.samples import prompt_file
 from tests.support.command import voiceprompt
-from tests.support.samples import prompt_file
 from tests.support.scenarios import cli  # noqa: F401
 
 LAUNCH = prompt_file("launch")

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.samples import sample
+from rigs.samples import sample
 from voiceprompt.dialogue.confidence import quiet_needed_seconds, understand
 from voiceprompt.dialogue.expected import expected
 from voiceprompt.dialogue.question import Heard, Hypothesis, Question, Stage

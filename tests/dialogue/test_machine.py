@@ -1,7 +1,7 @@
 import pytest
 
+from rigs.samples import sample
 from tests.support.conversation import Conversation
-from tests.support.samples import sample
 from voiceprompt import BadInput, Dialogue, Heard, Refused, actions, events
 from voiceprompt.prompt.answers import (
     ConfirmAnswer,

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from tests.support.samples import sample
+from rigs.samples import sample
 from voiceprompt import Dialogue, Heard, Refused, actions, events, load_policy, parse_prompt
 from voiceprompt.prompt.answers import (
     ConfirmAnswer,

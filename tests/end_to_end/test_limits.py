@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
+from rigs.samples import prompt_file
 from tests.support.command import COMMAND
-from tests.support.samples import prompt_file
 
 MEMORY_BYTES, PROCESSOR_SECONDS = 600 * 2**20, 20
 MIB = 2**20

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.hub import hub_stopped  # noqa: F401
-from tests.support.models import whisper  # noqa: F401
-from tests.support.samples import ROOT
+from rigs.hub import hub_stopped  # noqa: F401
+from rigs.models import whisper  # noqa: F401
+from rigs.samples import ROOT
 
 pytestmark = pytest.mark.timeout(600)
 

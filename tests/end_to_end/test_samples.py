@@ -3,12 +3,12 @@ import re
 
 import pytest
 
+from rigs.hub import Tab
+from rigs.models import whisper  # noqa: F401
+from rigs.room import room  # noqa: F401
+from rigs.samples import FIXTURES, OUTSIDE, sample
 from tests.support.agents import running
 from tests.support.conversation import Conversation
-from tests.support.hub import Tab
-from tests.support.models import whisper  # noqa: F401
-from tests.support.room import room  # noqa: F401
-from tests.support.samples import FIXTURES, OUTSIDE, sample
 from voiceprompt.dialogue.events import Submit
 from voiceprompt.dialogue.question import Stage
 from voiceprompt.prompt.request import read_prompt

@@ -11,12 +11,13 @@ from playwright.async_api import expect
 from rapidfuzz import fuzz
 from rapidfuzz.utils import default_process
 
-from tests.support import browser as on_page
+from rigs import browser as on_page
+from rigs.hub import hub_stopped  # noqa: F401
+from rigs.models import whisper  # noqa: F401
+from rigs.polling import until
+from rigs.room import room  # noqa: F401
+from rigs.samples import FIXTURES, OUTSIDE, prompt_file
 from tests.support.command import COMMAND
-from tests.support.hub import hub_stopped, until  # noqa: F401
-from tests.support.models import whisper  # noqa: F401
-from tests.support.room import room  # noqa: F401
-from tests.support.samples import FIXTURES, OUTSIDE, prompt_file
 from tests.support.transcribing import transcribe
 from voiceprompt.base.places import model_cache
 

@@ -2,8 +2,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from rigs.hub import Tab, as_answer, hub_stopped, note_and_question, submit  # noqa: F401
 from tests.support.command import voiceprompt
-from tests.support.hub import Tab, as_answer, hub_stopped, note_and_question, submit  # noqa: F401
 from voiceprompt.hub import paths
 from voiceprompt.hub.client.sync import HubClient
 from voiceprompt.hub.store.prompts import Store, now_ms

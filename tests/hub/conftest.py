@@ -7,7 +7,8 @@ from contextlib import nullcontext, suppress
 
 import pytest
 
-from tests.support.hub import Tab, until
+from rigs.hub import Tab
+from rigs.polling import until
 from voiceprompt import Heard
 from voiceprompt.hub import paths
 from voiceprompt.hub.client.sync import HubClient

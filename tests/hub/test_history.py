@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from tests.support.hub import as_answer, note_and_question, question, submit, until
+from rigs.hub import as_answer, note_and_question, question, submit
+from rigs.polling import until
 from voiceprompt.cli import main
 
 

@@ -11,17 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
+from rigs.hub import Tab, as_answer, hub_stopped, kill_hub, note_and_question, submit  # noqa: F401
+from rigs.polling import has_ended, until
 from tests.support.command import COMMAND, voiceprompt
-from tests.support.hub import (  # noqa: F401
-    Tab,
-    as_answer,
-    hub_stopped,
-    is_gone,
-    kill_hub,
-    note_and_question,
-    submit,
-    until,
-)
 from voiceprompt import Unavailable
 from voiceprompt.hub import environment, paths, protocol
 from voiceprompt.hub.client import connect
@@ -42,7 +34,7 @@ def test_start_status_and_stop():
     assert f"process {started['pid']}" in voiceprompt("hub", "status").stdout
     assert f":{started['port']}/" in voiceprompt("open", "--no-browser").stdout
     assert voiceprompt("hub", "stop").returncode == 0
-    until(lambda: is_gone(started["pid"]))
+    until(lambda: has_ended(started["pid"]))
     assert voiceprompt("hub", "stop").returncode == 0
 
 
@@ -122,7 +114,7 @@ def test_a_client_that_outlived_its_release_leaves_the_new_hub_be(monkeypatch):
     monkeypatch.setattr(protocol, "installed_at", lambda: 0)
     with pytest.raises(Unavailable, match="another release"):
         connect.dial(start=True, again=True)
-    assert not is_gone(pid)
+    assert not has_ended(pid)
 
 
 def test_a_stuck_hub_is_replaced(monkeypatch):
@@ -135,7 +127,7 @@ def test_a_stuck_hub_is_replaced(monkeypatch):
 
     monkeypatch.setattr(connect, "greet", greet)
     assert status()["pid"] != stuck
-    until(lambda: is_gone(stuck))
+    until(lambda: has_ended(stuck))
 
 
 def test_it_leaves_when_idle_but_not_while_a_caller_has_a_prompt_open(home):
@@ -145,13 +137,13 @@ def test_it_leaves_when_idle_but_not_while_a_caller_has_a_prompt_open(home):
         (home / "settings.toml").write_text("hub_idle_minutes = 0.001")
         with pytest.raises(psutil.TimeoutExpired):
             psutil.Process(pid).wait(1.2)
-    until(lambda: is_gone(pid))
+    until(lambda: has_ended(pid))
 
 
 def test_it_leaves_when_its_home_is_deleted(home):
     pid = status()["pid"]
     shutil.rmtree(home)
-    until(lambda: is_gone(pid))
+    until(lambda: has_ended(pid))
     assert not home.exists()
 
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from tests.support.hub import as_answer, note_and_question, submit
+from rigs.hub import as_answer, note_and_question, submit
 from voiceprompt.hub import paths, protocol
 from voiceprompt.hub.client import connect
 from voiceprompt.hub.client.sync import HubClient, NoHub

@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from tests.support.hub import as_answer, note_and_question, question, submit, until
+from rigs.hub import as_answer, note_and_question, question, submit
+from rigs.polling import until
 from voiceprompt import BadInput
 from voiceprompt.hub.client.aio import AsyncHubClient
 from voiceprompt.hub.server import prompts

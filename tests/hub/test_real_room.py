@@ -5,10 +5,11 @@ import subprocess
 import time
 from contextlib import contextmanager
 
+from rigs.hub import hub_stopped  # noqa: F401
+from rigs.models import whisper  # noqa: F401
+from rigs.polling import until
+from rigs.room import room  # noqa: F401
 from tests.support.command import COMMAND, voiceprompt
-from tests.support.hub import hub_stopped, until  # noqa: F401
-from tests.support.models import whisper  # noqa: F401
-from tests.support.room import room  # noqa: F401
 from voiceprompt.base import places
 from voiceprompt.hub.client.sync import HubClient
 
@@ -23,7 +24,7 @@ def confirming(hub, folder):
     command = [*COMMAND, "confirm", "Run the tests?", "--no-browser"]
     with subprocess.Popen(command, cwd=folder) as process:
         try:
-            until(lambda: hub.status()["open_prompts"] > before, 60)
+            until(lambda: hub.status()["open_prompts"] > before, seconds=60)
             yield process
         finally:
             process.kill()

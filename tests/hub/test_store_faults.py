@@ -7,8 +7,9 @@ from contextlib import closing, contextmanager
 import psutil
 import pytest
 
+from rigs.hub import Tab, as_answer, hub_stopped, kill_hub, submit  # noqa: F401
+from rigs.polling import until
 from tests.support.command import voiceprompt
-from tests.support.hub import Tab, as_answer, hub_stopped, kill_hub, submit, until  # noqa: F401
 from voiceprompt import Unavailable
 from voiceprompt.hub import paths
 from voiceprompt.hub.client.sync import HubClient

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.hub import note_and_question, question, submit, until
+from rigs.hub import note_and_question, question, submit
+from rigs.polling import until
 from voiceprompt import Unavailable
 from voiceprompt.cli import main
 from voiceprompt.dialogue import wording

@@ -8,10 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import voiceprompt
-from tests.support.hosts import HostScreen, policy_with, prompt, run_in_virtual_time, until
-from tests.support.models import whisper  # noqa: F401
-from tests.support.room import room  # noqa: F401
-from tests.support.turns import spoken
+from rigs.models import whisper  # noqa: F401
+from rigs.polling import until_async
+from rigs.room import room  # noqa: F401
+from rigs.turns import spoken
+from tests.support.hosts import HostScreen, policy_with, prompt, run_in_virtual_time
 from voiceprompt import actions
 from voiceprompt.voice import recognizers
 from voiceprompt.voice.scripted import ScriptedVoice
@@ -120,7 +121,7 @@ async def test_two_callers_take_turns_at_the_microphone(room, whisper, monkeypat
         (first,) = asked
         room.say(spoken("yes"), wait=False)
         assert await callers.pop(first) is True
-        await until(lambda: asked[-1] != first)
+        await until_async(lambda: asked[-1] != first)
         assert not callers[asked[-1]].done()
     finally:
         for task in callers.values():

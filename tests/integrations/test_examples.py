@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
-from tests.support import browser
-from tests.support.models import whisper  # noqa: F401
-from tests.support.samples import ROOT
+from rigs import browser
+from rigs.models import whisper  # noqa: F401
+from rigs.samples import ROOT
 
 EXAMPLES = ROOT / "examples"
 ENGINES_AND_SERVERS = {"ctranslate2", "pyttsx3", "sounddevice", "starlette", "uvicorn", "vosk"}

@@ -6,7 +6,8 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.support.hosts import HostScreen, no_network, policy_with, prompt, until  # noqa: F401
+from rigs.polling import until_async
+from tests.support.hosts import HostScreen, no_network, policy_with, prompt  # noqa: F401
 from voiceprompt import actions
 
 pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("no_network", "nothing_left_running")]
@@ -30,7 +31,7 @@ def new_call(request, no_network):  # noqa: F811
 @pytest.fixture
 async def nothing_left_running():
     yield
-    await until(lambda: not our_tasks())
+    await until_async(lambda: not our_tasks())
 
 
 def our_tasks():
@@ -48,17 +49,17 @@ async def test_replies_go_to_the_prompt_and_then_the_conversation_goes_on(new_ca
         await call.question("Where should it go first?")
         await call.interim("staging")
         await call.speak("canary", "canary")
-        await until(lambda: any("screen" in text for text in call.said))
+        await until_async(lambda: any("screen" in text for text in call.said))
         screen.submit()
         await call.question("Publish the notes now?")
         await call.speak("yes", "yes")
         result = await call.result()
         assert result["answers"]["target"]["selectedId"] == "canary"
         assert (result["answers"]["publish"], result["respondedBy"]) == (YES, "mixed")
-        await until(lambda: "Noted." in call.said)
+        await until_async(lambda: "Noted." in call.said)
         assert call.model_heard == ["Ship it"]
         await call.speak("Thank you.", "say-that-again")
-        await until(lambda: call.model_heard == ["Ship it", "Thank you."])
+        await until_async(lambda: call.model_heard == ["Ship it", "Thank you."])
         assert call.said[0] == "One moment."
         assert "no screen" not in call.tool_description
 
@@ -70,7 +71,7 @@ async def test_an_interim_yes_never_answers_and_a_hang_up_leaves_nothing_running
         await asyncio.sleep(0.6)  # three times the wait for a change of mind
         assert our_tasks()
         await call.hang_up()
-        await until(lambda: not our_tasks())
+        await until_async(lambda: not our_tasks())
     assert statuses(call) == ["withdrawn"]
     assert not any(isinstance(event, actions.Replied) for event in call.events)
 
@@ -79,7 +80,7 @@ async def test_a_graceful_end_does_not_wait_for_an_answer(new_call):
     async with new_call(prompt("confirm")).running(policy=PATIENT) as call:
         await call.question("Apply the patch?")
         await asyncio.wait_for(call.end_gracefully(), 20)
-        await until(lambda: not our_tasks())
+        await until_async(lambda: not our_tasks())
     assert statuses(call) == ["withdrawn"]
 
 
@@ -88,12 +89,14 @@ async def test_a_yes_said_over_the_question_is_no_answer(new_call):
     call.hold_at = "Apply the patch?"
     hasty = policy_with(timeouts={"reply_seconds": 0.5, "change_of_mind_seconds": 0.2})
     async with call.running(policy=hasty):
-        await until(lambda: call.held)
+        await until_async(lambda: call.held)
         speaking = asyncio.create_task(call.speak("go ahead", "yes"))
-        await until(call.detects_speech)
+        await until_async(call.detects_speech)
         call.held = False
         await speaking
-        await until(lambda: not call.transcripts and (len(call.questions) > 1 or call.results))
+        await until_async(
+            lambda: not call.transcripts and (len(call.questions) > 1 or call.results)
+        )
         assert not any(isinstance(event, actions.Answered) for event in call.events)
 
 
@@ -101,7 +104,7 @@ async def test_a_submit_on_the_screen_cuts_the_question_short(new_call):
     call = new_call(prompt("confirm"), speech_seconds={"Apply the patch?": 20})
     screen = HostScreen()
     async with call.running(policy=PATIENT, screen=screen):
-        await until(lambda: len(call.said) > 1)
+        await until_async(lambda: len(call.said) > 1)
         screen.submit(go=YES)
         assert (await call.result())["channels"] == {"go": "screen"}
         assert call.played_seconds < 15
@@ -109,7 +112,7 @@ async def test_a_submit_on_the_screen_cuts_the_question_short(new_call):
 
 async def test_a_model_with_no_screen_is_told_so_before_and_after_it_asks_too_much(new_call):
     async with new_call(prompt("launch"), {"fields": []}).running() as call:
-        await until(lambda: len(call.results) == 2)
+        await until_async(lambda: len(call.results) == 2)
     assert "no screen" in call.tool_description
     errors = " ".join(result["error"] for result in call.results)
     assert "'notes' needs one" in errors
@@ -121,7 +124,7 @@ async def test_a_question_that_could_not_be_spoken_goes_to_the_screen(new_call):
     call, screen = new_call(prompt("confirm")), HostScreen()
     call.tts_works = False
     async with call.running(policy=PATIENT, screen=screen):
-        await until(lambda: screen.shown)
+        await until_async(lambda: screen.shown)
         assert "out of credit" in screen.form.view().fields["go"].reason
 
 
@@ -132,7 +135,7 @@ async def test_parallel_calls_take_turns_and_one_reply_answers_one(new_call):
         await call.speak("yes", "yes")
         await call.question("Tag the release?")
         await call.speak("no", "no")
-        await until(lambda: len(call.results) == 2)
+        await until_async(lambda: len(call.results) == 2)
     answers = call.results[0]["answers"] | call.results[1]["answers"]
     assert (answers["go"]["value"], answers["tag"]["value"]) == (True, False)
 
@@ -141,9 +144,9 @@ async def test_a_pipecat_interruption_withdraws_the_prompt_and_the_conversation_
     async with framework("pipecat")(prompt("confirm")).running(policy=PATIENT) as call:
         await call.question("Apply the patch?")
         await call.stt.broadcast_interruption()
-        await until(lambda: not our_tasks())
+        await until_async(lambda: not our_tasks())
         await call.speak("Never mind.", "say-that-again")
-        await until(lambda: call.model_heard == ["Ship it", "Never mind."])
+        await until_async(lambda: call.model_heard == ["Ship it", "Never mind."])
     assert (statuses(call), call.results) == (["withdrawn"], [])
 
 
@@ -151,7 +154,7 @@ async def test_a_pipecat_worker_does_not_idle_out_while_the_screen_waits(monkeyp
     call, screen = framework("pipecat")(prompt("confirm")), HostScreen()
     monkeypatch.setattr("voiceprompt.integrations.pipecat._KEEP_ALIVE_SECONDS", 0.1)
     async with call.running(policy="screen-only", screen=screen, idle_seconds=2.5):
-        await until(lambda: screen.shown)
+        await until_async(lambda: screen.shown)
         await asyncio.sleep(2.8)
         screen.submit(go=YES)
         assert (await call.result())["answers"] == {"go": YES}
@@ -165,14 +168,14 @@ async def test_livekit_takes_typed_text_and_doubts_what_its_stt_doubts():
         await call.type("yes")
         await call.question("confirm")
         await call.speak("confirm", "confirm")
-        await until(lambda: len(call.questions) == 3 or call.results)
+        await until_async(lambda: len(call.questions) == 3 or call.results)
         assert (statuses(call), call.model_heard) == ([], ["Ship it"])
 
 
 async def test_a_livekit_interruption_has_the_question_asked_again():
     call = framework("livekit")(prompt("confirm"), speech_seconds={"Apply the patch?": 20})
     async with call.running(policy=PATIENT):
-        await until(lambda: len(call.said) > 1)
+        await until_async(lambda: len(call.said) > 1)
         await call.session.interrupt()
-        await until(lambda: len(call.questions) == 2)
+        await until_async(lambda: len(call.questions) == 2)
         assert call.played_seconds < 15

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
+from rigs.samples import ROOT
 from tests.support.conversation import Conversation
 from tests.support.replies import asking, describe, policy_with
-from tests.support.samples import ROOT
 from voiceprompt.base.errors import BadInput
 from voiceprompt.dialogue.expected import expected
 from voiceprompt.dialogue.understanding import read

@@ -4,7 +4,7 @@ import contextlib
 import pytest
 
 import voiceprompt
-from tests.support.samples import sample
+from rigs.samples import sample
 from voiceprompt import Unavailable, events, load_policy
 from voiceprompt.orchestrator import Run
 from voiceprompt.prompt.answers import ConfirmAnswer

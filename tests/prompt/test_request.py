@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.samples import FIXTURES
+from rigs.samples import FIXTURES
 from voiceprompt.base.errors import BadInput
 from voiceprompt.prompt.fields import FIELD_TYPES
 from voiceprompt.prompt.request import parse_prompt, read_prompt

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from rigs.samples import FIXTURES
 from tests.support.command import voiceprompt
-from tests.support.samples import FIXTURES
 from tests.support.scenarios import (
     EXPECTS_THE_OPPOSITE,
     SAYS_YES,

@@ -3,7 +3,7 @@
 
 import pytest
 
-from tests.support.browser import chromium, open_page
+from rigs.browser import chromium, open_page
 from tests.support.scenarios import SAYS_YES, cli, clip, write_scenario  # noqa: F401
 
 MARKUP = "</pre><img src=x onerror=alert(1)>"

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.samples import prompt_file, sample
+from rigs.samples import prompt_file, sample
 from tests.support.scenarios import EXPECTS_THE_OPPOSITE, SAYS_YES, write_scenario
 from voiceprompt.routing.loading import load_policy
 

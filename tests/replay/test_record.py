@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support.hub import Tab
-from tests.support.room import room  # noqa: F401
-from tests.support.samples import prompt_file
+from rigs.hub import Tab
+from rigs.room import room  # noqa: F401
+from rigs.samples import prompt_file
 from tests.support.scenarios import cli, clip, run_scenario, start_command  # noqa: F401
 
 TWO_HALVES = """{"fields": [

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from tests.support.samples import prompt_file
+from rigs.samples import prompt_file
 from tests.support.scenarios import SAYS_YES, run_scenario, write_scenario
 from voiceprompt.replay.writing import toml_text
 

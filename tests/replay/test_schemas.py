@@ -5,7 +5,7 @@ import tomllib
 import pytest
 from jsonschema import Draft7Validator
 
-from tests.support.samples import ROOT
+from rigs.samples import ROOT
 from tests.support.scenarios import cli  # noqa: F401
 from voiceprompt.replay.schemas import SCHEMAS
 

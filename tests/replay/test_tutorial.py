@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 
-from tests.support.samples import FIXTURES, ROOT
+from rigs.samples import FIXTURES, ROOT
 from tests.support.scenarios import cli, run_scenario  # noqa: F401
 
 STEP = re.compile(

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.samples import OUTSIDE, needs_outside_samples, sample
+from rigs.samples import OUTSIDE, needs_outside_samples, sample
 from voiceprompt import BadInput, Unavailable, load_policy, route
 from voiceprompt.prompt.request import read_prompt
 from voiceprompt.routing.loading import policy_from

@@ -1,10 +1,10 @@
 import pytest
 
-from tests.support.browser import anyio_backend, browser, visit  # noqa: F401
-from tests.support.desk import open_desk
+from rigs.browser import anyio_backend, browser, visit  # noqa: F401
+from rigs.page import serve_page
 
 
 @pytest.fixture
-async def desk():
-    async with open_desk() as opened:
+async def served():
+    async with serve_page() as opened:
         yield opened

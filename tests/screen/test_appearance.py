@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
-from tests.support.browser import (
+from rigs.browser import (
     PHONE,
     choose,
     editor,
@@ -13,7 +13,7 @@ from tests.support.browser import (
     on_both_devices,
     submit,
 )
-from tests.support.desk import WaitingVoice, answers_of, confirm, listing, text
+from rigs.page import WaitingVoice, answers_of, confirm, listing, text
 
 pytestmark = pytest.mark.anyio
 
@@ -40,11 +40,11 @@ async def serious_findings(page):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 @on_both_devices
-async def test_axe_finds_nothing_serious_and_nothing_overflows(desk, visit, device, scheme):
-    run = await desk.ask(
+async def test_axe_finds_nothing_serious_and_nothing_overflows(served, visit, device, scheme):
+    run = await served.ask(
         *EVERYTHING, title="All", intro="Intro", project="shop", voice=WaitingVoice()
     )
-    page = await visit(desk.url, **device, color_scheme=scheme)
+    page = await visit(served.url, **device, color_scheme=scheme)
     await page.get_by_label("Remove Town 1", exact=True).click()
     await submit(page)
     await expect(field(page, "many")).to_contain_text("Select at least 1.")
@@ -61,8 +61,8 @@ async def test_axe_finds_nothing_serious_and_nothing_overflows(desk, visit, devi
     assert await serious_findings(page) == []
 
 
-async def test_the_shortcuts_are_listed(desk, visit):
-    page = await visit(desk.url)
+async def test_the_shortcuts_are_listed(served, visit):
+    page = await visit(served.url)
     await page.get_by_text("Nothing is waiting").wait_for()
     await page.keyboard.press("?")
     await expect(page.get_by_role("dialog")).to_contain_text("Submit")
@@ -72,13 +72,13 @@ async def test_the_shortcuts_are_listed(desk, visit):
 
 
 @on_both_devices
-async def test_markup_in_a_prompt_stays_text_and_loads_nothing(desk, visit, device):
+async def test_markup_in_a_prompt_stays_text_and_loads_nothing(served, visit, device):
     # Another origin to the page, yet the test's own server.
-    remote = f"http://localhost:{desk.page.port}/picture.png"
+    remote = f"http://localhost:{served.page.port}/picture.png"
     markup = f'<img src="{remote}" onerror="window.ran=1"><script>window.ran=1</script>'
     draft = f"{markup}\n\nInline {markup} ![alt]({remote}) [away]({remote}) [x](javascript:ran=1)"
     item = {"id": "item", "title": markup, "subtitle": markup, "badge": markup}
-    run = await desk.ask(
+    run = await served.ask(
         confirm(label=markup, description=markup, confirmLabel=markup),
         listing("multiSelect", [item]),
         listing("reorder", [item], id="order"),
@@ -88,7 +88,7 @@ async def test_markup_in_a_prompt_stays_text_and_loads_nothing(desk, visit, devi
     page = await visit("about:blank", **device)
     requested = []
     page.context.on("request", lambda request: requested.append(request.url))
-    await page.goto(desk.url)
+    await page.goto(served.url)
     await expect(page.locator(".heading h1")).to_have_text(markup)
     await hit(editor(page, "text").get_by_text("away"))
     await expect(editor(page, "text")).to_contain_text("Image: alt")
@@ -97,11 +97,11 @@ async def test_markup_in_a_prompt_stays_text_and_loads_nothing(desk, visit, devi
     await submit(page)
     assert (await answers_of(run))["text"]["text"] == draft
     assert await page.evaluate("window.ran") is None
-    assert [url for url in requested if not url.startswith(desk.url)] == []
+    assert [url for url in requested if not url.startswith(served.url)] == []
 
 
-async def test_the_content_security_policy_would_stop_markup_that_got_through(desk, visit):
-    page = await visit(desk.url)
+async def test_the_content_security_policy_would_stop_markup_that_got_through(served, visit):
+    page = await visit(served.url)
     blocked = await page.evaluate(
         """async (remote) => {
             const blocked = [];
@@ -114,6 +114,6 @@ async def test_the_content_security_policy_would_stop_markup_that_got_through(de
             });
             return blocked;
         }""",
-        f"http://localhost:{desk.page.port}/picture.png",
+        f"http://localhost:{served.page.port}/picture.png",
     )
     assert blocked == ["markup", "image"]

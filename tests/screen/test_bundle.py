@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.samples import ROOT
+from rigs.samples import ROOT
 from voiceprompt.screen.app import STATIC
 
 FRONTEND = ROOT / "frontend"

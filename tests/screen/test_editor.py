@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import (
+from rigs.browser import (
     DESKTOP,
     PHONE,
     editor,
@@ -17,7 +17,8 @@ from tests.support.browser import (
     submit,
     type_after,
 )
-from tests.support.desk import answers_of, draft_of, text, until
+from rigs.page import answers_of, draft_of, text
+from rigs.polling import until_async
 
 pytestmark = pytest.mark.anyio
 
@@ -73,9 +74,9 @@ lazy line
 Last 👩‍👩‍👧 spot14"""
 
 
-async def editing(desk, visit, initial, device=DESKTOP, **more):
-    run = await desk.ask(text(initial, **more))
-    page = await visit(desk.url, **device)
+async def editing(served, visit, initial, device=DESKTOP, **more):
+    run = await served.ask(text(initial, **more))
+    page = await visit(served.url, **device)
     await editor(page, "text").wait_for()
     return run, page
 
@@ -98,10 +99,10 @@ async def paste(page, **flavours):
 
 @on_both_devices
 async def test_text_that_is_looked_at_or_edited_and_undone_returns_byte_for_byte(
-    desk, visit, device
+    served, visit, device
 ):
     initial = "\ufeff\n" + AWKWARD.replace("\n", "\r\n", 9) + " \r\x00\n\n"
-    run, page = await editing(desk, visit, initial, device)
+    run, page = await editing(served, visit, initial, device)
     await type_after(page, "text", "spot2", "!")
     await page.keyboard.press("Control+z")
     await hit(page.get_by_role("button", name="Source"))
@@ -113,15 +114,15 @@ async def test_text_that_is_looked_at_or_edited_and_undone_returns_byte_for_byte
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-async def test_an_edit_in_any_kind_of_block_changes_no_other_byte(desk, visit, line_end):
+async def test_an_edit_in_any_kind_of_block_changes_no_other_byte(served, visit, line_end):
     initial = AWKWARD.replace("\n", line_end)
-    run, page = await editing(desk, visit, initial)
+    run, page = await editing(served, visit, initial)
     for number in range(1, 15):
         await type_after(page, "text", f"spot{number}", "X")
     assert await submitted_text(page, run) == re.sub(r"spot\d+", r"\g<0>X", initial)
 
 
-async def test_random_typing_and_deleting_changes_only_those_words(desk, visit):
+async def test_random_typing_and_deleting_changes_only_those_words(served, visit):
     chance = random.Random(5)
     words = iter(f"w{number}wz" for number in range(1000))
     styles = ["{}", "{}", "_{}_", "__{}__", "`{}`", "[{}](<a b>)", "&lt;{}", "\\#{}", "{}_x"]
@@ -134,7 +135,7 @@ async def test_random_typing_and_deleting_changes_only_those_words(desk, visit):
         return "\n".join(start + line() for _ in range(3))
 
     expected = initial = "\n\n\n".join(block(start) for start in starts * 2)
-    run, page = await editing(desk, visit, initial)
+    run, page = await editing(served, visit, initial)
     for word in chance.sample(re.findall(r"w\d+w", initial), 15):
         await type_after(page, "text", word, "")
         await page.keyboard.press("Backspace")
@@ -143,17 +144,17 @@ async def test_random_typing_and_deleting_changes_only_those_words(desk, visit):
     assert await submitted_text(page, run) == expected
 
 
-async def test_an_item_that_must_be_respelled_costs_its_neighbours_nothing(desk, visit):
+async def test_an_item_that_must_be_respelled_costs_its_neighbours_nothing(served, visit):
     initial = "*  __[bold](a)__ one\n*  [label] _two_\n*  _three_\n\n[label]: b"
-    run, page = await editing(desk, visit, initial)
+    run, page = await editing(served, visit, initial)
     await type_after(page, "text", "lab", "i")  # no definition has that name
     lines = (await submitted_text(page, run)).split("\n")
     assert lines[:3] == ["*  __[bold](a)__ one", "* [labiel](b) *two*", "*  _three_"]
 
 
-async def test_new_paragraphs_items_and_rows_leave_their_neighbours_alone(desk, visit):
+async def test_new_paragraphs_items_and_rows_leave_their_neighbours_alone(served, visit):
     initial = "_One_ two\n\n*  a_b _c_\n*  &amp; d\n\n1. x\n2. y\n\n|h|i|\n|-|-|\n|j|k|\n"
-    run, page = await editing(desk, visit, initial)
+    run, page = await editing(served, visit, initial)
     await type_after(page, "text", "two", "\nNew a_b * [c]")
     await type_after(page, "text", "& d", "\nmore")
     await type_after(page, "text", "x", "\nbetween")
@@ -164,9 +165,9 @@ async def test_new_paragraphs_items_and_rows_leave_their_neighbours_alone(desk, 
     )
 
 
-async def test_markdown_is_shown_formatted_and_plain_is_not(desk, visit):
-    await desk.ask(text(AWKWARD), text("**bold**", "plain", format="plain"))
-    page = await visit(desk.url)
+async def test_markdown_is_shown_formatted_and_plain_is_not(served, visit):
+    await served.ask(text(AWKWARD), text("**bold**", "plain", format="plain"))
+    page = await visit(served.url)
     shown = editor(page, "text")
     await expect(shown.locator("h1")).to_have_text("Setext spot1")
     await expect(shown.locator("td").last).to_have_text("2")
@@ -176,8 +177,8 @@ async def test_markdown_is_shown_formatted_and_plain_is_not(desk, visit):
     await expect(field(page, "plain").get_by_role("button", name="Source")).to_have_count(0)
 
 
-async def test_the_toolbar_shortcuts_and_typed_markdown_format(desk, visit):
-    run, page = await editing(desk, visit, "", placeholder="Say something")
+async def test_the_toolbar_shortcuts_and_typed_markdown_format(served, visit):
+    run, page = await editing(served, visit, "", placeholder="Say something")
     await expect(editor(page, "text")).to_have_attribute("aria-placeholder", "Say something")
     await editor(page, "text").click()
     await page.keyboard.type("## Plan\nbold slanted site **strong** `code` end\n- one\ntwo")
@@ -195,8 +196,8 @@ async def test_the_toolbar_shortcuts_and_typed_markdown_format(desk, visit):
     )
 
 
-async def test_the_source_view_and_the_formatted_view_share_one_text(desk, visit):
-    run, page = await editing(desk, visit, "one\r\ntwo\nthree\r\n")
+async def test_the_source_view_and_the_formatted_view_share_one_text(served, visit):
+    run, page = await editing(served, visit, "one\r\ntwo\nthree\r\n")
     await page.get_by_role("button", name="Source").click()
     await editor(page, "text").press("Control+End")
     await page.keyboard.type("\n# Four")
@@ -207,8 +208,8 @@ async def test_the_source_view_and_the_formatted_view_share_one_text(desk, visit
 
 
 @on_both_devices
-async def test_pasted_html_and_markdown_keep_their_formatting(desk, visit, device):
-    run, page = await editing(desk, visit, "Start", device)
+async def test_pasted_html_and_markdown_keep_their_formatting(served, visit, device):
+    run, page = await editing(served, visit, "Start", device)
     await type_after(page, "text", "Start", "")
     await paste(page, plain=" plain ")
     await paste(page, html="<b>bold</b><script>oops()</script>", plain="bold")
@@ -218,8 +219,8 @@ async def test_pasted_html_and_markdown_keep_their_formatting(desk, visit, devic
 
 
 @on_both_devices
-async def test_length_is_counted_live_as_python_counts_it(desk, visit, device):
-    run, page = await editing(desk, visit, "ab", device, maxLength=3, format="plain")
+async def test_length_is_counted_live_as_python_counts_it(served, visit, device):
+    run, page = await editing(served, visit, "ab", device, maxLength=3, format="plain")
     await editor(page, "text").fill("😀😀😀😀")
     await expect(page.locator(".length")).to_have_text("4 of 3 characters")
     await expect(page.locator(".bar")).to_contain_text("write at most 3 characters")
@@ -230,36 +231,36 @@ async def test_length_is_counted_live_as_python_counts_it(desk, visit, device):
 
 @pytest.mark.parametrize("kind", ["markdown", "plain"])
 @on_both_devices
-async def test_a_composition_survives_news_and_never_submits(desk, visit, device, kind):
-    run, page = await editing(desk, visit, "", device, format=kind)
+async def test_a_composition_survives_news_and_never_submits(served, visit, device, kind):
+    run, page = await editing(served, visit, "", device, format=kind)
     await hit(editor(page, "text"))
     ime = await page.context.new_cdp_session(page)
     for candidate in ("に", "にほ"):
         caret = {"selectionStart": len(candidate), "selectionEnd": len(candidate)}
         await ime.send("Input.imeSetComposition", {"text": candidate, **caret})
-        await until(lambda wanted=candidate: draft_of(run, "text").get("text") == wanted)
+        await until_async(lambda wanted=candidate: draft_of(run, "text").get("text") == wanted)
     for modifiers in (0, 2):  # Enter, and Control with Enter
         enter = {"key": "Enter", "windowsVirtualKeyCode": 229, "modifiers": modifiers}
         await ime.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", **enter})
     await ime.send("Input.insertText", {"text": "日本"})
-    await until(lambda: draft_of(run, "text").get("text") == "日本")
+    await until_async(lambda: draft_of(run, "text").get("text") == "日本")
     assert await submitted_text(page, run) == "日本"
 
 
-async def test_a_reset_can_be_taken_back(desk, visit):
-    run, page = await editing(desk, visit, "Draft")
+async def test_a_reset_can_be_taken_back(served, visit):
+    run, page = await editing(served, visit, "Draft")
     await type_after(page, "text", "Draft", " two")
-    await until(lambda: draft_of(run, "text"))
+    await until_async(lambda: draft_of(run, "text"))
     await page.get_by_role("button", name="Reset").click()
     await expect(editor(page, "text")).to_have_text("Draft")
-    await until(lambda: not draft_of(run, "text"))
+    await until_async(lambda: not draft_of(run, "text"))
     await page.get_by_role("button", name="Bring back my edit").click()
     assert await submitted_text(page, run) == "Draft two"
 
 
-async def test_a_phone_formats_by_touch(desk, visit):
-    run = await desk.ask(text("Title"))
-    page = await visit(desk.url, **PHONE)
+async def test_a_phone_formats_by_touch(served, visit):
+    run = await served.ask(text("Title"))
+    page = await visit(served.url, **PHONE)
     await editor(page, "text").tap()
     await page.get_by_role("button", name="Heading").tap()
     await expect(editor(page, "text")).to_be_focused()
@@ -267,12 +268,12 @@ async def test_a_phone_formats_by_touch(desk, visit):
 
 
 @on_both_devices
-async def test_a_draft_of_200_000_characters_is_edited(desk, visit, device):
+async def test_a_draft_of_200_000_characters_is_edited(served, visit, device):
     paragraphs = "".join(
         f"Paragraph {n} has _style_ and a snake_case name.\n\n" for n in range(5000)
     )
     initial = paragraphs[:199_995]
-    run, page = await editing(desk, visit, initial, device)
+    run, page = await editing(served, visit, initial, device)
     await type_after(page, "text", "Paragraph 2000", " more")
     await expect(page.locator(".length")).to_have_text("200,000 of 200,000 characters")
     assert await submitted_text(page, run) == initial.replace("graph 2000", "graph 2000 more")

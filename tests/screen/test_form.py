@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import (
+from rigs.browser import (
     choose,
     editor,
     field,
@@ -13,8 +13,9 @@ from tests.support.browser import (
     submit,
     submit_button,
 )
-from tests.support.desk import answers_of, confirm, draft_of, listing, text, until
-from tests.support.samples import OUTSIDE, needs_outside_samples
+from rigs.page import answers_of, confirm, draft_of, listing, text
+from rigs.polling import until_async
+from rigs.samples import OUTSIDE, needs_outside_samples
 from voiceprompt.prompt.request import read_prompt
 
 pytestmark = pytest.mark.anyio
@@ -37,9 +38,9 @@ ANSWERS = {
 
 
 @on_both_devices
-async def test_all_five_types_are_answered(desk, visit, device):
-    run = await desk.ask(*ALL_FIVE)
-    page = await visit(desk.url, **device)
+async def test_all_five_types_are_answered(served, visit, device):
+    run = await served.ask(*ALL_FIVE)
+    page = await visit(served.url, **device)
     for target in (
         field(page, "go").get_by_text("Hold"),
         field(page, "one").get_by_text("Oslo"),
@@ -56,9 +57,9 @@ async def test_all_five_types_are_answered(desk, visit, device):
     await expect(field(page, "go").get_by_label("Hold")).to_be_disabled()
 
 
-async def test_all_five_types_are_answered_by_keyboard_alone(desk, visit):
-    run = await desk.ask(*ALL_FIVE)
-    page = await visit(desk.url)
+async def test_all_five_types_are_answered_by_keyboard_alone(served, visit):
+    run = await served.ask(*ALL_FIVE)
+    page = await visit(served.url)
     await field(page, "go").wait_for()
     confirm_keys, one, many = (
         "Tab Tab y n",
@@ -75,21 +76,21 @@ async def test_all_five_types_are_answered_by_keyboard_alone(desk, visit):
     assert await answers_of(run) == ANSWERS
 
 
-async def test_y_chooses_at_once_and_only_a_submit_sends_it(desk, visit):
-    run = await desk.ask(confirm())
-    page = await visit(desk.url)
+async def test_y_chooses_at_once_and_only_a_submit_sends_it(served, visit):
+    run = await served.ask(confirm())
+    page = await visit(served.url)
     await field(page, "go").wait_for()
     await page.keyboard.press("y")
-    await until(lambda: draft_of(run, "go"))
+    await until_async(lambda: draft_of(run, "go"))
     assert run.view().fields["go"].answer is None
     await page.keyboard.press("Control+Enter")
     assert (await answers_of(run))["go"]["value"] is True
 
 
 @on_both_devices
-async def test_submit_says_what_is_missing_and_goes_there(desk, visit, device):
-    run = await desk.ask(text("  a  ", minLength=3), *ALL_FIVE[:3])
-    page = await visit(desk.url, **device)
+async def test_submit_says_what_is_missing_and_goes_there(served, visit, device):
+    run = await served.ask(text("  a  ", minLength=3), *ALL_FIVE[:3])
+    page = await visit(served.url, **device)
     await submit(page)
     await expect(page.locator(".bar [role=alert]")).to_have_text(
         "Still needed: Notes (write at least 3 characters), "
@@ -100,10 +101,10 @@ async def test_submit_says_what_is_missing_and_goes_there(desk, visit, device):
     assert run.view().revision == 0
 
 
-async def test_defaults_are_shown_and_count_only_when_submitted(desk, visit):
+async def test_defaults_are_shown_and_count_only_when_submitted(served, visit):
     items = [{"title": "Oslo", "defaultChecked": True}, "Lisbon"]
-    run = await desk.ask(confirm(defaultValue=True), listing("multiSelect", items))
-    page = await visit(desk.url)
+    run = await served.ask(confirm(defaultValue=True), listing("multiSelect", items))
+    page = await visit(served.url)
     await expect(page.get_by_label("Yes")).to_be_checked()
     await page.get_by_label("Yes").press("Enter")
     await page.get_by_label("Oslo").press("Enter")
@@ -114,9 +115,9 @@ async def test_defaults_are_shown_and_count_only_when_submitted(desk, visit):
 
 
 @on_both_devices
-async def test_cancel_gives_no_answer_and_shows_no_default_as_one(desk, visit, device):
-    run = await desk.ask(confirm(defaultValue=True), cancelLabel="Not now", submitLabel="Send")
-    page = await visit(desk.url, **device)
+async def test_cancel_gives_no_answer_and_shows_no_default_as_one(served, visit, device):
+    run = await served.ask(confirm(defaultValue=True), cancelLabel="Not now", submitLabel="Send")
+    page = await visit(served.url, **device)
     await expect(submit_button(page)).to_have_accessible_name("Send")
     await hit(page.get_by_role("button", name="Not now"))
     await expect(page.locator(".outcome")).to_contain_text("No answer was given")
@@ -126,9 +127,9 @@ async def test_cancel_gives_no_answer_and_shows_no_default_as_one(desk, visit, d
 
 
 @on_both_devices
-async def test_a_confirm_that_the_policy_finds_risky_looks_it(desk, visit, device):
-    await desk.ask(confirm("safe"), confirm("drop", label="Delete the backups?"))
-    page = await visit(desk.url, **device)
+async def test_a_confirm_that_the_policy_finds_risky_looks_it(served, visit, device):
+    await served.ask(confirm("safe"), confirm("drop", label="Delete the backups?"))
+    page = await visit(served.url, **device)
     await expect(field(page, "drop")).to_contain_text("Risky")
     await expect(field(page, "safe")).not_to_contain_text("Risky")
     colour = "choice => getComputedStyle(choice).color"
@@ -136,9 +137,9 @@ async def test_a_confirm_that_the_policy_finds_risky_looks_it(desk, visit, devic
 
 
 @on_both_devices
-async def test_other_takes_free_text_and_keeps_it_while_an_option_is_tried(desk, visit, device):
-    run = await desk.ask(listing("singleSelect", CITIES, allowOther=True))
-    page = await visit(desk.url, **device)
+async def test_other_takes_free_text_and_keeps_it_while_an_option_is_tried(served, visit, device):
+    run = await served.ask(listing("singleSelect", CITIES, allowOther=True))
+    page = await visit(served.url, **device)
     await choose(page, "list", "Other")
     await expect(page.get_by_label("Your own answer")).to_be_focused()
     await expect(page.locator(".bar")).to_contain_text("write your own answer")
@@ -151,12 +152,12 @@ async def test_other_takes_free_text_and_keeps_it_while_an_option_is_tried(desk,
 
 
 @on_both_devices
-async def test_a_selection_shows_its_details_and_holds_its_limit(desk, visit, device):
+async def test_a_selection_shows_its_details_and_holds_its_limit(served, visit, device):
     items = [{"title": "Lisbon", "subtitle": "On the Tagus", "badge": "new"}, "Oslo", "Toronto"]
-    await desk.ask(
+    await served.ask(
         listing("multiSelect", items, description="Pick some.", minSelected=1, maxSelected=2)
     )
-    page = await visit(desk.url, **device)
+    page = await visit(served.url, **device)
     await expect(field(page, "list")).to_contain_text("Pick some.")
     await hit(page.get_by_role("checkbox", name="Lisbon On the Tagus new"))
     await choose(page, "list", "Oslo")
@@ -168,10 +169,10 @@ async def test_a_selection_shows_its_details_and_holds_its_limit(desk, visit, de
 
 
 @on_both_devices
-async def test_a_thousand_items_are_filtered_and_selected_in_bulk(desk, visit, device):
+async def test_a_thousand_items_are_filtered_and_selected_in_bulk(served, visit, device):
     names = ["São Paulo", *(f"Town {number}" for number in range(999))]
-    run = await desk.ask(listing("multiSelect", names), listing("singleSelect", names, id="one"))
-    page = await visit(desk.url, **device)
+    run = await served.ask(listing("multiSelect", names), listing("singleSelect", names, id="one"))
+    page = await visit(served.url, **device)
     many = field(page, "list")
     await hit(many.get_by_text("Select all"))
     await many.locator("[type=search]").fill("town")
@@ -187,11 +188,11 @@ async def test_a_thousand_items_are_filtered_and_selected_in_bulk(desk, visit, d
     assert answers["one"]["selectedId"] == "São Paulo"
 
 
-async def test_ids_that_mean_something_to_javascript_are_only_ids(desk, visit):
-    run = await desk.ask(
+async def test_ids_that_mean_something_to_javascript_are_only_ids(served, visit):
+    run = await served.ask(
         confirm("__proto__"), listing("multiSelect", ["constructor"], id="toString")
     )
-    page = await visit(desk.url)
+    page = await visit(served.url)
     await choose(page, "__proto__", "No")
     await choose(page, "toString", "constructor")
     await submit(page)
@@ -201,10 +202,10 @@ async def test_ids_that_mean_something_to_javascript_are_only_ids(desk, visit):
 
 
 @needs_outside_samples
-async def test_every_outside_sample_is_shown_whole(desk, visit):
-    page = await visit(desk.url)
+async def test_every_outside_sample_is_shown_whole(served, visit):
+    page = await visit(served.url)
     for path in sorted((OUTSIDE / "prompts").glob("*.json")):
-        run = await desk.ask(prompt=read_prompt(path))
+        run = await served.ask(prompt=read_prompt(path))
         labels = [each.label for each in run.prompt.fields]
         await expect(page.locator(".field > header h2")).to_have_text(labels)
         run.withdraw()

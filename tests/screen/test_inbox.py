@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import (
+from rigs.browser import (
     PHONE,
     choose,
     editor,
@@ -12,7 +12,8 @@ from tests.support.browser import (
     submit,
     submit_button,
 )
-from tests.support.desk import answers_of, confirm, open_desk, text, until
+from rigs.page import answers_of, confirm, serve_page, text
+from rigs.polling import until_async
 
 pytestmark = pytest.mark.anyio
 
@@ -36,11 +37,11 @@ def entry(page, title):
     return page.locator(".entry", has_text=title)
 
 
-async def test_every_open_prompt_is_reachable_by_project_and_keeps_its_own_edits(desk, visit):
-    first = await desk.ask(text(), title="First", project="shop")
-    await desk.ask(text(), title="Second", project="billing")
-    third = await desk.ask(confirm(), title="Third", project="shop")
-    page = await visit(desk.url)
+async def test_every_open_prompt_is_reachable_by_project_and_keeps_its_own_edits(served, visit):
+    first = await served.ask(text(), title="First", project="shop")
+    await served.ask(text(), title="Second", project="billing")
+    third = await served.ask(confirm(), title="Third", project="shop")
+    page = await visit(served.url)
     listed = page.locator(".sidebar h2, .sidebar .title")
     await expect(listed).to_have_text(["shop", "First", "Third", "billing", "Second"])
     await editor(page, "text").fill("for the first")
@@ -55,15 +56,15 @@ async def test_every_open_prompt_is_reachable_by_project_and_keeps_its_own_edits
     assert (await answers_of(third))["go"]["value"] is False
 
 
-async def test_a_new_prompt_is_announced_and_takes_no_focus(desk, visit):
-    run = await desk.ask(text(), title="First")
-    page = await visit(desk.url)
+async def test_a_new_prompt_is_announced_and_takes_no_focus(served, visit):
+    run = await served.ask(text(), title="First")
+    page = await visit(served.url)
     await page.add_init_script(RECORD_NOTIFICATIONS)
     await page.reload()
     await page.get_by_role("button", name="Turn on notifications").click()
     await editor(page, "text").click()
     await page.keyboard.type("just ")
-    second = await desk.ask(confirm(), title="Second", project="shop")
+    second = await served.ask(confirm(), title="Second", project="shop")
     await expect(page).to_have_title("(2) Second · voiceprompt")
     await expect(entry(page, "Second")).to_contain_text("New")
     await page.keyboard.type("keep typing?")
@@ -78,16 +79,16 @@ async def test_a_new_prompt_is_announced_and_takes_no_focus(desk, visit):
     assert await page.evaluate("notified[0].closed")
 
 
-async def test_a_shortcut_meant_for_one_prompt_does_not_approve_the_next(desk, visit):
-    first = await desk.ask(text(), title="First")
-    page = await visit(desk.url)
+async def test_a_shortcut_meant_for_one_prompt_does_not_approve_the_next(served, visit):
+    first = await served.ask(text(), title="First")
+    page = await visit(served.url)
     await heading(page).wait_for()
     await page.clock.install(time=0)
     await page.clock.pause_at(3600)
     await page.keyboard.down("Control")
     await page.keyboard.down("Enter")
     await answers_of(first)
-    second = await desk.ask(confirm(defaultValue=True), title="Second")
+    second = await served.ask(confirm(defaultValue=True), title="Second")
     await expect(heading(page)).to_have_text("Second")
     await page.keyboard.up("Enter")
     await page.keyboard.down("Enter")  # pressed again at once
@@ -98,45 +99,45 @@ async def test_a_shortcut_meant_for_one_prompt_does_not_approve_the_next(desk, v
 
 
 @on_both_devices
-async def test_a_late_answer_says_whether_it_was_collected(desk, visit, device):
-    run = await desk.ask(confirm(defaultValue=False), title="Late")
-    page = await visit(desk.url, **device)
+async def test_a_late_answer_says_whether_it_was_collected(served, visit, device):
+    run = await served.ask(confirm(defaultValue=False), title="Late")
+    page = await visit(served.url, **device)
     await submit(page)
     await expect(page.locator(".outcome")).to_contain_text("not collected yet")
     await expect(entry(page, "Late")).to_contain_text("Not collected")
-    desk.collect(run)
+    served.collect(run)
     await expect(page.locator(".outcome")).to_contain_text("has collected the answer")
     await expect(entry(page, "Late")).to_contain_text("Answered")
 
 
-async def test_history_shows_what_was_answered_before_a_restart(desk, visit):
-    run = await desk.ask(confirm(), title="Earlier", project="shop")
-    page = await visit(desk.url)
+async def test_history_shows_what_was_answered_before_a_restart(served, visit):
+    run = await served.ask(confirm(), title="Earlier", project="shop")
+    page = await visit(served.url)
     await choose(page, "go", "No")
     await submit(page)
     await answers_of(run)
-    await desk.stop()
-    await desk.start()
-    page = await visit(desk.url)
+    await served.stop()
+    await served.start()
+    page = await visit(served.url)
     await expect(page.get_by_role("heading", name="Nothing is waiting")).to_be_visible()
     await entry(page, "Earlier").click()
     await expect(field(page, "go").get_by_label("No")).to_be_checked()
 
 
-async def test_the_mute_switch_works_both_ways(desk, visit):
-    page = await visit(desk.url)
+async def test_the_mute_switch_works_both_ways(served, visit):
+    page = await visit(served.url)
     await page.get_by_role("switch", name="Mute").click()
     await expect(page.get_by_role("switch")).to_be_checked()
-    assert desk.muted
-    desk.set_muted(False)
-    desk.page.inbox.refresh()
+    assert served.muted
+    served.set_muted(False)
+    served.page.inbox.refresh()
     await expect(page.get_by_role("switch")).not_to_be_checked()
 
 
 async def test_without_controls_the_page_hides_them_and_learns_the_end_before_the_exit(visit):
-    async with open_desk(controls=None) as desk:
-        run = await desk.ask(confirm())
-        page = await visit(desk.url)
+    async with serve_page(controls=None) as served:
+        run = await served.ask(confirm())
+        page = await visit(served.url)
         await field(page, "go").wait_for()
         await expect(page.get_by_role("switch")).to_have_count(0)
         run.withdraw()
@@ -144,29 +145,29 @@ async def test_without_controls_the_page_hides_them_and_learns_the_end_before_th
     await expect(page.locator(".link-notice")).to_have_count(0)
 
 
-async def test_a_phone_switches_between_the_inbox_and_a_form(desk, visit):
-    await desk.ask(confirm(), title="First")
-    await desk.ask(confirm(), title="Second")
-    page = await visit(desk.url, **PHONE)
+async def test_a_phone_switches_between_the_inbox_and_a_form(served, visit):
+    await served.ask(confirm(), title="First")
+    await served.ask(confirm(), title="Second")
+    page = await visit(served.url, **PHONE)
     await expect(entry(page, "Second")).to_be_hidden()
     await page.get_by_role("button", name="Inbox 2").tap()
     await entry(page, "Second").tap()
     await expect(page.get_by_role("heading", name="Second")).to_be_visible()
 
 
-async def test_a_hidden_tab_gives_its_connection_to_a_newer_one_until_it_is_shown(desk, visit):
+async def test_a_hidden_tab_gives_its_connection_to_a_newer_one_until_it_is_shown(served, visit):
     def hiding(hidden):
         return f"""
             Object.defineProperty(document, "hidden", {{value: {hidden}, configurable: true}});
             document.dispatchEvent(new Event("visibilitychange"))"""
 
-    old = await visit(desk.url)
-    await until(lambda: desk.page.inbox.watchers == 1)
+    old = await visit(served.url)
+    await until_async(lambda: served.page.inbox.watchers == 1)
     await old.evaluate(hiding("true"))
     new = await old.context.new_page()
-    await new.goto(desk.url)
+    await new.goto(served.url)
     await new.get_by_text("Nothing is waiting").wait_for()
-    await until(lambda: desk.page.inbox.watchers == 1)
-    await desk.ask(confirm(), title="Meanwhile")
+    await until_async(lambda: served.page.inbox.watchers == 1)
+    await served.ask(confirm(), title="Meanwhile")
     await old.evaluate(hiding("false"))
     await expect(heading(old)).to_have_text("Meanwhile")

@@ -14,8 +14,8 @@ from starlette.responses import PlainTextResponse
 from starlette.routing import Mount, Route
 
 import voiceprompt
-from tests.support.browser import choose, editor, submit
-from tests.support.desk import confirm, fetch, text
+from rigs.browser import choose, editor, submit
+from rigs.page import confirm, fetch, text
 
 pytestmark = pytest.mark.anyio
 

@@ -8,9 +8,9 @@ import ifaddr
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import PHONE, choose, submit
-from tests.support.desk import answers_of, confirm, fetch, open_desk
-from tests.support.samples import ROOT
+from rigs.browser import PHONE, choose, submit
+from rigs.page import answers_of, confirm, fetch, serve_page
+from rigs.samples import ROOT
 from voiceprompt.base.errors import BadInput, Unavailable
 from voiceprompt.screen.network import checked_address, local_address
 
@@ -25,8 +25,8 @@ def file(tmp_path):
 
 
 @pytest.fixture
-async def desk(file):
-    async with open_desk(pairings_file=file) as opened:
+async def served(file):
+    async with serve_page(pairings_file=file) as opened:
         yield opened
 
 
@@ -34,38 +34,38 @@ def with_token_of(url, other):
     return url.replace(url.split("/")[-2], other.split("/")[-2])
 
 
-async def test_a_paired_phone_answers_until_it_is_revoked(desk, visit):
-    kept, lost = await desk.page.pair(HERE), await desk.page.pair(HERE)
-    first = await desk.ask(confirm())
+async def test_a_paired_phone_answers_until_it_is_revoked(served, visit):
+    kept, lost = await served.page.pair(HERE), await served.page.pair(HERE)
+    first = await served.ask(confirm())
     phone = await visit(lost.url, **PHONE)
     await choose(phone, "go", "No")
     await submit(phone)
     assert (await answers_of(first))["go"]["value"] is False
 
-    assert await desk.page.revoke(lost.id) == [lost.id]
-    await desk.ask(confirm(), title="Private")
+    assert await served.page.revoke(lost.id) == [lost.id]
+    await served.ask(confirm(), title="Private")
     await expect(phone.locator(".link-notice")).to_contain_text("no longer valid")
     await expect(phone.locator("body")).not_to_contain_text("Private")
     assert [(await fetch(each.url)).status for each in (kept, lost)] == [200, 403]
 
 
-async def test_the_computers_token_and_a_phones_do_not_open_each_others_port(desk):
-    phone = await desk.page.pair(HERE)
-    assert (await fetch(with_token_of(phone.url, desk.url))).status == 403
-    assert (await fetch(with_token_of(desk.url, phone.url))).status == 403
+async def test_the_computers_token_and_a_phones_do_not_open_each_others_port(served):
+    phone = await served.page.pair(HERE)
+    assert (await fetch(with_token_of(phone.url, served.url))).status == 403
+    assert (await fetch(with_token_of(served.url, phone.url))).status == 403
     assert (await fetch(phone.url, Host="other.example")).status == 403
 
 
-async def test_pairings_outlast_a_restart_and_the_last_revoke_closes_the_port(desk, file):
-    assert desk.page.pairings() == []
-    phone = await desk.page.pair(HERE)
+async def test_pairings_outlast_a_restart_and_the_last_revoke_closes_the_port(served, file):
+    assert served.page.pairings() == []
+    phone = await served.page.pair(HERE)
     assert file.stat().st_mode & 0o077 == 0
-    await desk.stop()
-    await desk.start()
+    await served.stop()
+    await served.start()
     assert (await fetch(phone.url)).status == 200
     with pytest.raises(BadInput, match="no pairing 'nope'"):
-        await desk.page.revoke("nope")
-    await desk.page.revoke()
+        await served.page.revoke("nope")
+    await served.page.revoke()
     assert not file.exists()
     with pytest.raises(ConnectionRefusedError):
         await fetch(phone.url)
@@ -73,8 +73,8 @@ async def test_pairings_outlast_a_restart_and_the_last_revoke_closes_the_port(de
 
 async def test_pairings_of_version_1_open(file):
     shutil.copy(ROOT / "tests/formats/pairings-v1.json", file)
-    async with open_desk(pairings_file=file) as desk:
-        (phone,) = desk.page.pairings()
+    async with serve_page(pairings_file=file) as served:
+        (phone,) = served.page.pairings()
         assert (phone.id, phone.paired_at) == ("a1b2c3", 1_798_190_000_000)
         assert phone.url.endswith("/sample-token/")
         assert (await fetch(phone.url)).status == 200
@@ -83,13 +83,13 @@ async def test_pairings_of_version_1_open(file):
 @pytest.mark.parametrize("content", ["", "[]", '{"grants": 1}', json.dumps({"version": 2})])
 async def test_a_file_that_cannot_be_read_is_left_be_and_costs_only_the_phones(file, content):
     file.write_text(content)
-    async with open_desk(pairings_file=file) as desk:
-        assert (await fetch(desk.url)).status == 200
+    async with serve_page(pairings_file=file) as served:
+        assert (await fetch(served.url)).status == 200
         with pytest.raises(BadInput, match="starts afresh"):
-            await desk.page.pair(HERE)
+            await served.page.pair(HERE)
         assert file.read_text() == content
-        await desk.page.revoke()
-        assert (await fetch((await desk.page.pair(HERE)).url)).status == 200
+        await served.page.revoke()
+        assert (await fetch((await served.page.pair(HERE)).url)).status == 200
 
 
 @pytest.mark.parametrize("address", ["0.0.0.0", "203.0.113.7", "::1", "laptop.local", ""])

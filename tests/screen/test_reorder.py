@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import (
+from rigs.browser import (
     PHONE,
     Finger,
     centre,
@@ -15,7 +15,7 @@ from tests.support.browser import (
     row,
     submit,
 )
-from tests.support.desk import answers_of, listing
+from rigs.page import answers_of, listing
 
 pytestmark = pytest.mark.anyio
 
@@ -32,17 +32,17 @@ async def press(page, keys):
         await page.keyboard.press(key)
 
 
-async def test_the_mouse_drags_down_and_up(desk, visit):
-    run = await desk.ask(listing("reorder", "abcde"))
-    page = await visit(desk.url)
+async def test_the_mouse_drags_down_and_up(served, visit):
+    run = await served.ask(listing("reorder", "abcde"))
+    page = await visit(served.url)
     await drag(page, "a", "d")
     await drag(page, "e", "b")
     assert await submitted_order(page, run) == "ebcda"
 
 
-async def test_the_keyboard_picks_up_moves_drops_and_puts_back(desk, visit):
-    run = await desk.ask(listing("reorder", "abcde"))
-    page = await visit(desk.url)
+async def test_the_keyboard_picks_up_moves_drops_and_puts_back(served, visit):
+    run = await served.ask(listing("reorder", "abcde"))
+    page = await visit(served.url)
     await page.get_by_label("Move a").focus()
     await press(page, "Space ArrowDown ArrowDown")
     await expect(page.locator("[aria-live=assertive]")).to_have_text("a: position 3 of 5.")
@@ -50,18 +50,18 @@ async def test_the_keyboard_picks_up_moves_drops_and_puts_back(desk, visit):
     assert await submitted_order(page, run) == "ecbad"
 
 
-async def test_a_long_press_drags_and_selects_no_text(desk, visit):
-    run = await desk.ask(listing("reorder", "abcde"))
-    page = await visit(desk.url, **PHONE)
+async def test_a_long_press_drags_and_selects_no_text(served, visit):
+    run = await served.ask(listing("reorder", "abcde"))
+    page = await visit(served.url, **PHONE)
     await drag_by_touch(page, "b", "d")
     await expect(row(page, "b")).to_have_css("user-select", "none")
     assert await page.evaluate("String(getSelection())") == ""
     assert await submitted_order(page, run) == "acdbe"
 
 
-async def test_the_row_lifts_after_200_ms_and_no_menu_interrupts(desk, visit):
-    await desk.ask(listing("reorder", "abcde"))
-    page = await visit(desk.url, **PHONE)
+async def test_the_row_lifts_after_200_ms_and_no_menu_interrupts(served, visit):
+    await served.ask(listing("reorder", "abcde"))
+    page = await visit(served.url, **PHONE)
     place = await centre(row(page, "b"))
     await page.clock.install(time=0)
     await page.clock.pause_at(3600)
@@ -74,10 +74,10 @@ async def test_the_row_lifts_after_200_ms_and_no_menu_interrupts(desk, visit):
     assert await row(page, "b").evaluate(menu) is False
 
 
-async def test_a_quick_swipe_scrolls_and_moves_nothing(desk, visit):
+async def test_a_quick_swipe_scrolls_and_moves_nothing(served, visit):
     names = [f"item{number}" for number in range(40)]
-    await desk.ask(listing("reorder", names))
-    page = await visit(desk.url, **PHONE)
+    await served.ask(listing("reorder", names))
+    page = await visit(served.url, **PHONE)
     place = await centre(row(page, "item6"))
     await page.clock.install(time=0)
     await page.clock.pause_at(3600)  # the swipe is then quick, however busy the machine is
@@ -88,19 +88,19 @@ async def test_a_quick_swipe_scrolls_and_moves_nothing(desk, visit):
     assert await order_shown(page) == names
 
 
-async def test_taps_alone_can_reorder(desk, visit):
-    run = await desk.ask(listing("reorder", "abcde"))
-    page = await visit(desk.url, **PHONE)
+async def test_taps_alone_can_reorder(served, visit):
+    run = await served.ask(listing("reorder", "abcde"))
+    page = await visit(served.url, **PHONE)
     for name in ("Move e", "Move to the top", "Move down"):
         await page.get_by_label(name, exact=True).tap()
     assert await submitted_order(page, run) == "aebcd"
 
 
 @on_both_devices
-async def test_items_are_removed_down_to_the_floor_and_restored_to_their_place(desk, visit, device):
+async def test_items_are_removed_down_to_the_floor_and_restored_in_place(served, visit, device):
     items = [{"id": "a", "removable": False}, *"bcd"]
-    run = await desk.ask(listing("reorder", items, minItems=2))
-    page = await visit(desk.url, **device)
+    run = await served.ask(listing("reorder", items, minItems=2))
+    page = await visit(served.url, **device)
     await hit(page.get_by_label("Remove d"))
     await hit(page.get_by_label("Remove b"))
     await expect(page.get_by_label("Remove a")).to_have_count(0)
@@ -112,17 +112,17 @@ async def test_items_are_removed_down_to_the_floor_and_restored_to_their_place(d
     assert (await answers_of(run))["list"]["removedIds"] == ["d"]
 
 
-async def test_without_a_floor_only_marked_items_can_be_removed(desk, visit):
-    await desk.ask(listing("reorder", ["a", {"id": "b", "removable": True}]))
-    page = await visit(desk.url)
+async def test_without_a_floor_only_marked_items_can_be_removed(served, visit):
+    await served.ask(listing("reorder", ["a", {"id": "b", "removable": True}]))
+    page = await visit(served.url)
     await expect(page.locator(".trash")).to_have_accessible_name("Remove b")
 
 
 @on_both_devices
-async def test_a_thousand_items_are_reordered(desk, visit, device):
+async def test_a_thousand_items_are_reordered(served, visit, device):
     names = [str(number) for number in range(1000)]
-    run = await desk.ask(listing("reorder", names))
-    page = await visit(desk.url, **device)
+    run = await served.ask(listing("reorder", names))
+    page = await visit(served.url, **device)
     await (drag_by_touch if device is PHONE else drag)(page, "0", "2")
     await row(page, "999").locator(".grip").focus()
     await press(page, "Space Home Space")

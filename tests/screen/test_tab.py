@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from tests.support.desk import WaitingVoice, answers_of, confirm, fetch, open_desk, until
+from rigs.page import WaitingVoice, answers_of, confirm, fetch, serve_page
+from rigs.polling import until_async
 from voiceprompt.screen import browser as system_browser
 from voiceprompt.screen import server
 
@@ -20,32 +21,32 @@ def opened(monkeypatch):
 
 
 async def test_a_tab_is_opened_when_needed_reused_and_opened_again_once_closed(opened, visit):
-    async with open_desk(open_browser=True) as desk:
-        spoken = await desk.ask(confirm(), voice=(voice := WaitingVoice()))
+    async with serve_page(open_browser=True) as served:
+        spoken = await served.ask(confirm(), voice=(voice := WaitingVoice()))
         await voice.reply("no")
         await answers_of(spoken)
         assert opened == []
 
-        await desk.ask(confirm(), title="First")
-        await desk.ask(confirm(), title="While the browser starts")
-        await until(lambda: opened)
+        await served.ask(confirm(), title="First")
+        await served.ask(confirm(), title="While the browser starts")
+        await until_async(lambda: opened)
         page = await visit(opened[0])
         await page.get_by_role("heading", name="First").wait_for()
-        await desk.ask(confirm(), title="Later")
+        await served.ask(confirm(), title="Later")
         await page.locator(".entry", has_text="Later").wait_for()
         assert len(opened) == 1
 
         await page.close()
-        await until(lambda: desk.page.inbox.watchers == 0)
-        await desk.ask(confirm())
-        await until(lambda: len(opened) == 2)
+        await until_async(lambda: served.page.inbox.watchers == 0)
+        await served.ask(confirm())
+        await until_async(lambda: len(opened) == 2)
 
 
 async def test_a_port_that_is_taken_gives_way_to_a_free_one():
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        async with open_desk(port=taken.getsockname()[1]) as desk:
-            assert desk.page.port != taken.getsockname()[1]
-            assert (await fetch(desk.url)).status == 200
+        async with serve_page(port=taken.getsockname()[1]) as served:
+            assert served.page.port != taken.getsockname()[1]
+            assert (await fetch(served.url)).status == 200
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
@@ -60,5 +61,5 @@ async def test_a_browser_is_started_in_silence_and_never_a_text_one(tmp_path, mo
     assert not system_browser.open_in_browser("about:blank")
     monkeypatch.setenv("BROWSER", str(script))
     assert system_browser.open_in_browser("about:blank")
-    await until(lambda: record.exists() and record.read_text() == "about:blank\n")
+    await until_async(lambda: record.exists() and record.read_text() == "about:blank\n")
     assert capfd.readouterr() == ("", "")

@@ -6,10 +6,11 @@ import json
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import PHONE, choose, editor, field, hit, submit
+from rigs.browser import PHONE, choose, editor, field, hit, submit
+from rigs.hub import Tab, hub_stopped, kill_hub  # noqa: F401
+from rigs.page import confirm, text
+from rigs.polling import until
 from tests.support.command import voiceprompt
-from tests.support.desk import confirm, text
-from tests.support.hub import Tab, hub_stopped, kill_hub, until  # noqa: F401
 from voiceprompt.hub import paths
 from voiceprompt.hub.client.sync import HubClient
 

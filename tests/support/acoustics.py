@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tests.support.air import reverberation
+from rigs.air import reverberation
 from voiceprompt.dialogue.question import Hypothesis
 from voiceprompt.voice.audio.samples import RATE
 from voiceprompt.voice.echo.reply_start import ReplyStart

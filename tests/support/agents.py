@@ -5,8 +5,9 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
+from rigs.hub import Tab
+from rigs.polling import until
 from tests.support.command import COMMAND
-from tests.support.hub import Tab, until
 from voiceprompt.base.places import model_cache
 from voiceprompt.hub import paths
 from voiceprompt.hub.client.sync import HubClient

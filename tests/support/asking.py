@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from rigs.hub import Tab
 from tests.support.command import COMMAND
-from tests.support.hub import Tab
 from voiceprompt.hub.client import launch
 
 

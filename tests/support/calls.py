@@ -7,7 +7,8 @@ stand-ins: the person's audio is a synthetic clip, and its transcript is given w
 import asyncio
 from collections import deque
 
-from tests.support.hosts import pcm, until
+from rigs.polling import until_async
+from tests.support.hosts import pcm
 from voiceprompt import actions
 
 RATE = 16_000
@@ -33,7 +34,7 @@ class Call:
         return b"\0\1" * int(rate * self._speech_seconds.pop(text, SPEECH_SECONDS))
 
     async def play(self, seconds):
-        await until(lambda: not self.held)
+        await until_async(lambda: not self.held)
         await asyncio.sleep(seconds)
         self.played_seconds += seconds
 
@@ -46,15 +47,15 @@ class Call:
     async def speak(self, transcript, clip="staging"):
         self.transcripts.append(transcript)
         self._microphone += pcm(clip)
-        await until(lambda: not self._microphone)
+        await until_async(lambda: not self._microphone)
 
     async def question(self, words):
         """Returns once a question with these words has been played, and a reply is awaited."""
-        await until(lambda: any(words in text for text in self.questions[-1:]))
-        await until(self.is_listening)
+        await until_async(lambda: any(words in text for text in self.questions[-1:]))
+        await until_async(self.is_listening)
 
     async def result(self):
-        await until(lambda: self.results)
+        await until_async(lambda: self.results)
         return self.results[-1]
 
     @property

@@ -15,8 +15,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from rigs.polling import until
 from tests.support.agents import NPM_CLIENTS, open_forms, page
-from tests.support.hub import until
 from voiceprompt.agents.hooks.protocol import FIELD_ID
 from voiceprompt.hub.client import launch
 

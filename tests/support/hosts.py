@@ -30,12 +30,6 @@ def policy_with(**tables):
     return policy.model_copy(update=changed)
 
 
-async def until(condition, seconds=60):
-    async with asyncio.timeout(seconds):
-        while not condition():
-            await asyncio.sleep(0.01)
-
-
 class HostScreen:
     """A host's own screen."""
 

@@ -10,8 +10,8 @@ from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, AgentSession, APIError, 
 from livekit.agents.voice import io
 
 from examples.livekit_agent import build_agent
+from rigs.polling import until_async
 from tests.support.calls import RATE, Call
-from tests.support.hosts import until
 
 
 class Microphone(io.AudioInput):
@@ -136,7 +136,7 @@ class LiveKitCall(Call):
 
     async def interim(self, text):
         self._events.put_nowait(transcript(stt.SpeechEventType.INTERIM_TRANSCRIPT, text))
-        await until(self._events.empty)
+        await until_async(self._events.empty)
 
     async def end_gracefully(self):
         closed = asyncio.Event()

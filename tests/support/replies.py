@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import replace
 from functools import cache
 
-from tests.support.samples import ROOT
+from rigs.samples import ROOT
 from voiceprompt.dialogue.question import Outcome, Question, Stage
 from voiceprompt.dialogue.understanding import read
 from voiceprompt.prompt.request import parse_prompt

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import pytest
 
+from rigs.samples import FIXTURES, prompt_file
 from tests.support.command import COMMAND
-from tests.support.samples import FIXTURES, prompt_file
 from voiceprompt.cli import main
 from voiceprompt.replay.runner import ReplayOptions, Runner
 

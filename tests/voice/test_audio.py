@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from tests.support.samples import FIXTURES
+from rigs.samples import FIXTURES
 from voiceprompt.base.errors import BadInput
 from voiceprompt.voice.audio.samples import RATE, Audio, read_clip, write_clip
 

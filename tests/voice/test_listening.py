@@ -5,8 +5,8 @@
 import numpy as np
 import pytest
 
-from tests.support.models import whisper  # noqa: F401
-from tests.support.turns import spoken, turn, value_of
+from rigs.models import whisper  # noqa: F401
+from rigs.turns import spoken, turn, value_of
 from voiceprompt.dialogue.question import Heard
 from voiceprompt.voice.audio import vad
 from voiceprompt.voice.audio.samples import RATE, Audio

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from tests.support.room import has_ended, wait_for
+from rigs.polling import has_ended, until
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.base.settings import Settings
 from voiceprompt.cli import main
@@ -43,7 +43,7 @@ async def test_a_stuck_engine_is_given_up_on_and_the_next_sentence_works(engine,
         patch.setattr(synthesizer, "RENDER_SECONDS", 0.2)
         await engine.render("Hello.")
     assert (await engine.render("Hello.")).seconds > 0.2
-    wait_for(lambda: has_ended(stuck), "the stuck engine to end")
+    until(lambda: has_ended(stuck), "the stuck engine to end")
 
 
 @pytest.mark.anyio
@@ -67,7 +67,7 @@ def test_the_engine_ends_when_its_parent_is_killed():
         worker = int(parent.stdout.readline())
         assert not has_ended(worker)
         parent.kill()
-    wait_for(lambda: has_ended(worker), "the engine to end")
+    until(lambda: has_ended(worker), "the engine to end")
 
 
 def test_the_engine_imports_nothing_from_the_working_folder(tmp_path, monkeypatch):

@@ -10,8 +10,7 @@ from voiceprompt.dialogue import events as on
 from voiceprompt.dialogue.confidence import quiet_needed_seconds
 from voiceprompt.dialogue.languages import language_of
 from voiceprompt.dialogue.machine import Dialogue
-from voiceprompt.dialogue.question import Heard
-from voiceprompt.dialogue.question import ScenarioTurn as Turn
+from voiceprompt.dialogue.question import Heard, Turn
 from voiceprompt.language.speech import seconds_to_say
 from voiceprompt.replay.conversation import Conversation, Exchange
 from voiceprompt.replay.format import SCREEN_ACTS, ScenarioTurn

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rigs.samples import OUTSIDE, needs_outside_samples
 from tests.support.command import voiceprompt
 from tests.support.replies import (
     DATA,
@@ -21,7 +22,6 @@ from tests.support.replies import (
     named_questions,
     policy_with,
 )
-from tests.support.samples import OUTSIDE, needs_outside_samples
 from voiceprompt.dialogue.expected import expected
 from voiceprompt.dialogue.question import Outcome
 from voiceprompt.dialogue.understanding import denial_reason, read

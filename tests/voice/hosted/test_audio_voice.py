@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import voiceprompt
-from tests.support.hosts import HostScreen, pcm, policy_with, prompt, until
-from tests.support.models import whisper  # noqa: F401
+from rigs.models import whisper  # noqa: F401
+from rigs.polling import until_async
+from tests.support.hosts import HostScreen, pcm, policy_with, prompt
 from voiceprompt import actions
 
 # ruff: noqa: F811
@@ -74,7 +75,7 @@ async def test_audio_that_stops_after_a_yes_is_a_fault_and_no_answer(whisper):
     asking = asyncio.create_task(
         voiceprompt.ask_async(prompt("confirm"), policy=policy, voice=voice, screen=screen)
     )
-    await until(lambda: screen.shown or asking.done())
+    await until_async(lambda: screen.shown or asking.done())
     assert "stopped sending audio" in screen.form.view().fields["go"].reason
     screen.form.act(voiceprompt.events.Cancel())
     assert (await asking).answers is None

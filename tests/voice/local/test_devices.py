@@ -3,7 +3,7 @@ import platform
 import numpy as np
 import pytest
 
-from tests.support.room import room  # noqa: F401
+from rigs.room import room  # noqa: F401
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.base.settings import Settings
 from voiceprompt.voice.audio.samples import RATE, Audio

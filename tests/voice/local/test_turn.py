@@ -6,9 +6,9 @@ import contextlib
 import numpy as np
 import pytest
 
+from rigs.models import whisper  # noqa: F401
+from rigs.turns import LABEL, spoken, turn, value_of
 from tests.support.acoustics import Acoustics, Gullible, Recordings, ask_in
-from tests.support.models import whisper  # noqa: F401
-from tests.support.turns import LABEL, spoken, turn, value_of
 from voiceprompt.base.settings import Settings
 from voiceprompt.voice import synthesis
 from voiceprompt.voice.audio.samples import RATE, Audio

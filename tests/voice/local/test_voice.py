@@ -10,10 +10,10 @@ import numpy as np
 import psutil
 import pytest
 
-from benchmarks.room.stage import next_cue
-from tests.support.models import whisper  # noqa: F401
-from tests.support.room import Room, has_ended, needs_sound_server, room, wait_for  # noqa: F401
-from tests.support.turns import LABEL, spoken, turn, value_of
+from rigs.models import whisper  # noqa: F401
+from rigs.polling import has_ended, until, until_async
+from rigs.room import Room, needs_sound_server, next_cue, room  # noqa: F401
+from rigs.turns import LABEL, spoken, turn, value_of
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.base.settings import Settings
 from voiceprompt.voice import recognizers
@@ -53,10 +53,6 @@ async def answer(voice, room, word, text=LABEL):
     return value
 
 
-async def until(condition, what):
-    await asyncio.to_thread(wait_for, condition, what)
-
-
 async def test_a_question_is_spoken_and_its_reply_heard(room, loads, capfd):
     levels, recordings = [], []
     hooks = {"on_level": levels.append, "on_audio": lambda _, audio: recordings.append(audio)}
@@ -66,10 +62,10 @@ async def test_a_question_is_spoken_and_its_reply_heard(room, loads, capfd):
         assert loads == []
         assert await answer(voice, room, "yes", "Where should it go first?") is True
         assert len(room.sound_times) > 80  # tens of milliseconds
-        await until(lambda: not room.microphone_is_open(), "the microphone to close")
+        await until_async(lambda: not room.microphone_is_open(), "the microphone to close")
         before = room.seconds
         await voice.acknowledge()
-        await until(lambda: room.played(before).samples.any(), "the tone")
+        await until_async(lambda: room.played(before).samples.any(), "the tone")
     assert loads == ["whisper"]
     assert min(levels) == 0 < 0.4 < max(levels) <= 1
     assert np.abs(recordings[-1].samples).max() > 0.05
@@ -107,8 +103,10 @@ async def test_a_cancel_stops_the_sound_and_the_microphone_and_the_next_call_wor
     assert room.microphone_is_open()
     assert await voice.problem() is None
     asking.cancel()
-    await until(lambda: not room.microphone_is_open(), "the microphone to close")
-    await until(lambda: not room.pactl("list", "short", "sink-inputs").stdout, "the sound to stop")
+    await until_async(lambda: not room.microphone_is_open(), "the microphone to close")
+    await until_async(
+        lambda: not room.pactl("list", "short", "sink-inputs").stdout, "the sound to stop"
+    )
     assert len(room.sound_times) < 2000
     assert await answer(voice, room, "no") is False
 
@@ -131,7 +129,7 @@ async def test_a_device_changed_between_questions_is_found(voice, room):
     room.plug_in()
     before = len(room.sound_times)
     await voice.say("Two.")
-    await until(lambda: len(room.sound_times) > before, "the new speaker")
+    await until_async(lambda: len(room.sound_times) > before, "the new speaker")
     room.unplug()
     assert "No microphone was found" in await voice.problem()
 
@@ -149,7 +147,7 @@ async def test_a_microphone_that_gives_no_frames_gets_no_question_and_no_cue(
 
 def test_the_microphone_closes_when_the_process_is_killed(room, whisper):
     script = (
-        "import asyncio; from tests.support.turns import turn\n"
+        "import asyncio; from rigs.turns import turn\n"
         "from voiceprompt.voice.local.voice import LocalVoice, Settings\n"
         "asyncio.run(LocalVoice(Settings()).ask(turn(timeout_seconds=100)))"
     )
@@ -157,9 +155,9 @@ def test_the_microphone_closes_when_the_process_is_killed(room, whisper):
         room.wait_until_speaking()
         workers = psutil.Process(process.pid).children()
         os.kill(process.pid, signal.SIGKILL)
-    wait_for(lambda: not room.microphone_is_open(), "the microphone to close")
+    until(lambda: not room.microphone_is_open(), "the microphone to close")
     assert len(workers) >= 2
-    wait_for(lambda: all(has_ended(worker.pid) for worker in workers), "the workers to end")
+    until(lambda: all(has_ended(worker.pid) for worker in workers), "the workers to end")
 
 
 async def test_waiting_for_quiet_lasts_as_long_as_the_talk_but_is_bounded(voice, room, monkeypatch):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.support.samples import sample
+from rigs.samples import sample
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.expected import expected
 from voiceprompt.dialogue.question import Heard, Hypothesis, Question

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from tests.support.models import vosk_korean  # noqa: F401
+from rigs.models import vosk_korean  # noqa: F401
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.expected import expected
 from voiceprompt.dialogue.question import Outcome, Question

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from tests.support.models import whisper  # noqa: F401
-from tests.support.samples import FIXTURES, sample
+from rigs.models import whisper  # noqa: F401
+from rigs.samples import FIXTURES, sample
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.expected import expected
 from voiceprompt.dialogue.question import Heard, Outcome, Question, Stage

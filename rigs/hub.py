@@ -1,14 +1,13 @@
 """Import `hub_stopped` into a test module, and no test of it leaves a hub behind."""
 
 import json
-import time
 import urllib.error
 import urllib.request
-from contextlib import suppress
 
 import psutil
 import pytest
 
+from rigs.polling import has_ended, until
 from voiceprompt.hub import paths
 from voiceprompt.hub.client import launch
 
@@ -21,26 +20,11 @@ def hub_stopped(home, monkeypatch):
     launch.stop_hub()
 
 
-def until(condition, seconds=30):
-    """The condition's first true value."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.02)
-    return value
-
-
-def is_gone(pid):
-    with suppress(psutil.NoSuchProcess):
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    return True
-
-
 def kill_hub():
     """Ends the home's hub as a crash does."""
     pid = paths.read_address().pid
     psutil.Process(pid).kill()
-    until(lambda: is_gone(pid))
+    until(lambda: has_ended(pid))
 
 
 class Tab:

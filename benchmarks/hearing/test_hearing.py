@@ -11,8 +11,8 @@ from benchmarks.hearing.accuracy import FALSE_YES, FIRST_TRY, Rate, Transcripts
 from benchmarks.hearing.recordings import CONDITIONS, Recordings
 from benchmarks.hearing.systems import Voiceprompt
 from benchmarks.hearing.trials import trials
-from tests.support.models import whisper  # noqa: F401
-from tests.support.samples import FIXTURES
+from rigs.models import whisper  # noqa: F401
+from rigs.samples import FIXTURES
 from voiceprompt.routing.loading import load_policy
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from voiceprompt.prompt.request import read_prompt
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "fixtures"
 OUTSIDE = Path(folder) if (folder := os.environ.get("VOICEPROMPT_SAMPLES")) else None
 

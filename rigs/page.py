@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, closing, nullcontext
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from rigs.polling import until_async
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.dialogue.question import Heard
 from voiceprompt.orchestrator import Run
@@ -15,12 +16,6 @@ from voiceprompt.screen.protocol import HistoryEntry
 from voiceprompt.screen.server import LocalPage
 
 PATIENCE_SECONDS = 20
-
-
-async def until(condition):
-    async with asyncio.timeout(PATIENCE_SECONDS):
-        while not condition():
-            await asyncio.sleep(0.01)
 
 
 async def answers_of(run):
@@ -43,11 +38,11 @@ class WaitingVoice:
         return self._reply is not None and not self._reply.done()
 
     async def reply(self, text):
-        await until(lambda: self.listening)
+        await until_async(lambda: self.listening)
         self._reply.set_result(Heard.from_text(text))
 
     async def fail(self, reason):
-        await until(lambda: self.listening)
+        await until_async(lambda: self.listening)
         self._reply.set_exception(Unavailable(reason))
 
     async def ask(self, turn):
@@ -67,7 +62,7 @@ class WaitingVoice:
         pass
 
 
-class Desk:
+class ServedPage:
     """Hosts the page as a long-lived process does, so it is also the page's `Controls`."""
 
     def __init__(self, **options):
@@ -134,15 +129,15 @@ class Desk:
 
 
 @asynccontextmanager
-async def open_desk(**options):
-    desk = Desk(**options)
-    await desk.start()
+async def serve_page(**options):
+    served = ServedPage(**options)
+    await served.start()
     try:
-        yield desk
+        yield served
     finally:
-        for run in desk.runs:
+        for run in served.runs:
             await run.close(0)
-        await desk.stop()
+        await served.stop()
 
 
 def confirm(field_id="go", **more):

@@ -1,6 +1,6 @@
 """A virtual room: a real PulseAudio server with one speaker and one microphone.
 
-Import the fixture into a test module: `from tests.support.room import room`.
+Import the fixture into a test module: `from rigs.room import room`.
 """
 
 import contextlib
@@ -14,12 +14,12 @@ import time
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pytest
 import soundfile
 
-from tests.support import air
-from tests.support.air import BLOCK, RAW, blocks_of
+from rigs import air
+from rigs.air import BLOCK, RAW, blocks_of
+from rigs.polling import until, until_async
 from voiceprompt.voice.audio.cues import LISTENING_HERTZ
 from voiceprompt.voice.audio.samples import RATE, Audio
 
@@ -27,22 +27,6 @@ _PACKAGES = "needs pulseaudio, pulseaudio-utils and libasound2-plugins"
 needs_sound_server = pytest.mark.skipif(not shutil.which("pulseaudio"), reason=_PACKAGES)
 
 _CUE_TONE = np.exp(2j * np.pi * LISTENING_HERTZ * np.arange(BLOCK) / RATE)
-
-
-def wait_for(condition, what, timeout=60):
-    deadline = time.monotonic() + timeout
-    while not (found := condition()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"gave up waiting for {what}")
-        time.sleep(0.01)
-    return found
-
-
-def has_ended(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 class Room:
@@ -86,13 +70,13 @@ class Room:
             *[f"--load={module}" for module in modules],
             env=own,
         )
-        wait_for(lambda: self.pactl("set-default-sink", "speaker").returncode == 0, "PulseAudio")
+        until(lambda: self.pactl("set-default-sink", "speaker").returncode == 0, "PulseAudio")
         self.pactl("set-default-source", "room.monitor").check_returncode()
         before = len(self._blocks)
         recorder = self._start("parec", *RAW, "-d", "speaker.monitor", stdout=subprocess.PIPE)
         self._recording = threading.Thread(target=self._record, args=[recorder.stdout], daemon=True)
         self._recording.start()
-        wait_for(lambda: len(self._blocks) > before, "the speaker's recording")
+        until(lambda: len(self._blocks) > before, "the speaker's recording")
 
     def unplug(self):
         """Takes both devices away, as pulling out a headset does."""
@@ -162,12 +146,12 @@ class Room:
 
     def wait_until_listening(self, timeout=60):
         """Returns at the next listening cue that no earlier call has returned for."""
-        wait_for(lambda: len(self.cues) > self._cues_awaited, "the listening cue", timeout)
+        until(lambda: len(self.cues) > self._cues_awaited, "the listening cue", seconds=timeout)
         self._cues_awaited = len(self.cues)
 
     def wait_until_speaking(self, timeout=60):
         before = len(self.sound_times)
-        wait_for(lambda: len(self.sound_times) > before, "sound from the speaker", timeout)
+        until(lambda: len(self.sound_times) > before, "sound from the speaker", seconds=timeout)
 
     @property
     def seconds(self):
@@ -222,3 +206,9 @@ def room(monkeypatch):
         for name, value in opened.env.items():
             monkeypatch.setenv(name, value)
         yield opened
+
+
+async def next_cue(room, asking, cues_before):
+    """Waits for the listening cue. False if the turn ended without one."""
+    await until_async(lambda: len(room.cues) > cues_before or asking.done(), "the cue")
+    return not asking.done()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.support.samples import FIXTURES, sample
+from rigs.samples import FIXTURES, sample
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.question import Question, Turn
 from voiceprompt.routing.loading import load_policy

@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.room import echo, talk, timing
 from benchmarks.room.stage import Loop, Recordings
-from tests.support.models import whisper  # noqa: F401
-from tests.support.room import needs_sound_server
+from rigs.models import whisper  # noqa: F401
+from rigs.room import needs_sound_server
 from voiceprompt.base.settings import Settings
 from voiceprompt.voice import recognizers
 from voiceprompt.voice.echo import canceller

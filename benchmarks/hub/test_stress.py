@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.hub import stress
-from tests.support.hub import hub_stopped  # noqa: F401
+from rigs.hub import hub_stopped  # noqa: F401
 
 
 @pytest.fixture(autouse=True)
