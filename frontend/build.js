@@ -2,7 +2,7 @@
 import { cpSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
-const OUT = "../voiceprompt/screen/static";
+const OUT = process.argv[2] ?? "../voiceprompt/screen/static";
 
 const { metafile } = await build({
   entryPoints: [
