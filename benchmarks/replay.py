@@ -19,7 +19,6 @@ from pathlib import Path
 
 from voiceprompt.base import places
 from voiceprompt.base.settings import Settings
-from voiceprompt.dialogue.languages import language_of
 from voiceprompt.language.speech import seconds_to_say
 from voiceprompt.replay.runner import ReplayOptions, Runner
 from voiceprompt.routing.loading import load_policy
@@ -63,7 +62,7 @@ def measure(command: list[str], folder: Path, runs: int) -> tuple[float, float]:
 def live_seconds(paths: Iterable[Path]) -> float:
     """The virtual clock only estimates the voice's part, so that is synthesized and timed."""
     played = [result.conversation for result in map(Runner(ReplayOptions()).run_file, paths)]
-    english = language_of(load_policy("default"))
+    english = load_policy("default").language
     said = [each.said for each in played if each.said]
     estimated = sum(seconds_to_say(text, english) for text in said)
     return sum(each.seconds for each in played) - estimated + asyncio.run(spoken_seconds(said))

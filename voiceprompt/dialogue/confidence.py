@@ -5,7 +5,6 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from voiceprompt.dialogue.expected import is_consent
-from voiceprompt.dialogue.languages import language_of
 from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.understanding import read
 from voiceprompt.prompt.answers import ConfirmAnswer, SingleSelectAnswer
@@ -114,7 +113,7 @@ def _approves(question: Question, reading: Interpretation) -> bool:
 
 def _chooses_consent(question: Question, reading: Interpretation) -> bool:
     return isinstance(answer := reading.answer, SingleSelectAnswer) and any(
-        choice.id == answer.selected_id and is_consent(choice.label, language_of(question.policy))
+        choice.id == answer.selected_id and is_consent(choice.label, question.policy.language)
         for choice in question.field.choices
     )
 

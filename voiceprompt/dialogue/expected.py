@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from voiceprompt.dialogue.languages import language_of
 from voiceprompt.dialogue.question import Question, Stage
 from voiceprompt.dialogue.subject import (
     has_own_labels,
@@ -33,7 +32,7 @@ class Expected:
 
 
 def expected(question: Question) -> Expected:
-    language = language_of(question.policy)
+    language = question.policy.language
     lead = spoken(question.policy.dialogue.lead_word, language)
     replies = dict.fromkeys(filter(None, _likely_replies(question, language)))
     return Expected(

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from voiceprompt.dialogue.languages import language_of
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.subject import (
     has_own_labels,
@@ -63,7 +62,7 @@ class Notice(StrEnum):
 
 
 def opening(prompt: Prompt, policy: Policy) -> str:
-    language = language_of(policy)
+    language = policy.language
     return _joined(_sentence(prompt.title, language), _sentence(prompt.intro, language))
 
 
@@ -71,7 +70,7 @@ def question(
     question: Question, *, attempt: int = 0, after: Interpretation | None = None
 ) -> Wording:
     """The turn's words. A later attempt has other words, and first says what went wrong."""
-    language = language_of(question.policy)
+    language = question.policy.language
     preface = _preface(after, attempt, language)
     if question.stage in (Stage.READING_BACK, Stage.CONFIRMING_RISK):
         text = _joined(preface, _read_back(question, language), closing(question, attempt))
@@ -90,7 +89,7 @@ def question(
 
 def help(question: Question) -> Wording:
     """What can be said now. It ends by asking again, so that it can be answered."""
-    language = language_of(question.policy)
+    language = question.policy.language
     if question.stage is Stage.READING_BACK:
         advice = language.say("help_read_back")
     elif question.stage is Stage.CONFIRMING_RISK or is_dictation(question):
@@ -107,7 +106,7 @@ def help(question: Question) -> Wording:
 
 
 def notice(kind: Notice, policy: Policy, *labels: str) -> str:
-    language = language_of(policy)
+    language = policy.language
     if kind is not Notice.ON_SCREEN:
         return language.say(
             kind, labels=_and([_name(label, language) for label in labels], language)
@@ -163,7 +162,7 @@ def _contents(question: Question, language: Language) -> str:
 
 def closing(question: Question, attempt: int) -> str:
     """How a turn ends: the words that are likeliest to come back through the microphone."""
-    language = language_of(question.policy)
+    language = question.policy.language
     if question.stage is Stage.READING_BACK:
         return language.say("read_back_how", attempt)
     if question.stage is Stage.CONFIRMING_RISK:

@@ -8,7 +8,6 @@ from voiceprompt.base.errors import Refused, Unavailable
 from voiceprompt.dialogue import actions as do
 from voiceprompt.dialogue import events as on
 from voiceprompt.dialogue.confidence import quiet_needed_seconds
-from voiceprompt.dialogue.languages import language_of
 from voiceprompt.dialogue.machine import Dialogue
 from voiceprompt.dialogue.question import Heard, Turn
 from voiceprompt.language.speech import seconds_to_say
@@ -42,7 +41,7 @@ class _Player:
         self, scenario: Scenario, dialogue: Dialogue, recognizer: "Recognizer | None"
     ) -> None:
         self._scenario, self._dialogue, self._recognizer = scenario, dialogue, recognizer
-        self._language = language_of(scenario.policy)
+        self._language = scenario.policy.language
         self._log = Conversation()
         self._timers: list[tuple[float, int]] = []
         self._said: list[str] = []  # since the last exchange

@@ -79,7 +79,7 @@ class Facts:
 
 
 def facts_of(prompt: Prompt, policy: Policy) -> list[Facts]:
-    tongue = language.load(policy.dialogue.language, policy.phrases)
+    tongue = policy.language
     parts = {"the title": prompt.title, "the intro": prompt.intro}
     opening = _Script([_Passage(part, text) for part, text in parts.items() if text], tongue)
     return [

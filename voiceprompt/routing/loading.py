@@ -7,7 +7,6 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from voiceprompt import language
 from voiceprompt.base import places
 from voiceprompt.base.errors import BadInput
 from voiceprompt.base.settings import load_settings
@@ -75,7 +74,7 @@ def policy_from(
         lines = [_describe(place, text, merged) for place, text in problems_of(error)]
         raise BadInput(f"{source} is not a valid policy:", lines) from None
     try:
-        language.load(policy.dialogue.language, policy.phrases)
+        _ = policy.language  # read now, so that no dialogue reads a file
     except BadInput as error:
         raise BadInput(f"{source}: {error}") from None
     return policy

@@ -1,10 +1,20 @@
 """What a policy holds. A setting that a file leaves out comes from `policies/default.toml`."""
 
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, NonNegativeFloat, NonNegativeInt, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    model_validator,
+)
 
 from voiceprompt.base.validation import Table, nearest
+from voiceprompt.language import Language, load
 from voiceprompt.prompt.answers import Channel
 from voiceprompt.prompt.fields import FIELD_TYPES, type_named
 
@@ -107,6 +117,19 @@ class Policy(Table):
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise ValueError(f"two rules are named {twice!r}; give each its own name")
         return self
+
+    @cached_property
+    def language(self) -> Language:
+        """The language, with the user's own phrases in it."""
+        return load(self.dialogue.language, self.phrases)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        copy = super().model_copy(update=update, deep=deep)
+        vars(copy).pop("language", None)  # the update may name another
+        return copy
+
+    def __getstate__(self) -> dict[Any, Any]:
+        return BaseModel.__getstate__(self.model_copy())  # a language can't be pickled
 
     def __hash__(self) -> int:
         return hash((self.name, self.dialogue))

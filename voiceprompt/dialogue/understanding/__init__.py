@@ -1,6 +1,5 @@
 """What a transcript means. Every word of it must belong to a phrase of the language file."""
 
-from voiceprompt.dialogue.languages import language_of
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question
 from voiceprompt.dialogue.understanding.corrections import correction_in, looks_back
 from voiceprompt.dialogue.understanding.echo import is_echo
@@ -29,7 +28,7 @@ def read(question: Question, text: str) -> Interpretation:
         return Interpretation(Outcome.SILENCE)
     if len(text) > MAX_DRAFT_CHARS:
         return Interpretation(Outcome.UNCLEAR, text)
-    language = language_of(question.policy)
+    language = question.policy.language
     try:
         reply = prepare(text, language, question.policy.dialogue.lead_word, question.field)
         if is_echo(question, reply):
@@ -42,7 +41,7 @@ def read(question: Question, text: str) -> Interpretation:
 def denial_reason(text: str, policy: Policy) -> str | None:
     """What follows the no in "no, use staging", or None if the reply is no such refusal."""
     try:
-        return reason_in(Slots(prepare(text, language_of(policy), policy.dialogue.lead_word)))
+        return reason_in(Slots(prepare(text, policy.language, policy.dialogue.lead_word)))
     except Unclear:
         return None
 

@@ -8,7 +8,6 @@ from collections.abc import Awaitable, Callable
 from rapidfuzz import fuzz
 
 from voiceprompt.base.errors import BadInput, Unavailable
-from voiceprompt.dialogue.languages import language_of
 from voiceprompt.dialogue.question import Question, Stage, Turn
 from voiceprompt.language.speech import heard_words, spoken
 
@@ -98,7 +97,7 @@ def _is_echo(heard: str, said: str, question: Question) -> bool:
 
 def _names(question: Question) -> set[str]:
     """The replies that a question spells out."""
-    field, language = question.field, language_of(question.policy)
+    field, language = question.field, question.policy.language
     labels = [choice.label for choice in field.choices]
     if field.type == "confirm":
         labels += [field.confirm_label, field.deny_label]
@@ -107,4 +106,4 @@ def _names(question: Question) -> set[str]:
 
 def _plain(text: str, question: Question) -> str:
     # The outer spaces keep "no" from being found in "notes".
-    return f" {' '.join(heard_words(text, language_of(question.policy)))} "
+    return f" {' '.join(heard_words(text, question.policy.language))} "
