@@ -129,7 +129,8 @@ def test_the_published_schema_is_flat():
 
 def test_the_published_schema_names_every_property():
     published = set(input_schema()["properties"]["fields"]["items"]["properties"])
-    assert published == {f.alias for t in FIELD_TYPES.values() for f in t.model_fields.values()}
+    known = {f.alias for t in FIELD_TYPES.values() for f in t.model_fields.values()}
+    assert published == known - {"presentation"}  # which no caller may send
 
 
 @pytest.mark.parametrize("path", PROMPT_FILES, ids=lambda path: path.stem)

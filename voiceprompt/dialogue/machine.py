@@ -94,7 +94,7 @@ class Dialogue:
         saved = parse_json(text, name)
         try:
             check_version(saved, VERSION, name)
-            prompt = Prompt.model_validate(saved["prompt"])
+            prompt = Prompt.restored(saved["prompt"])
             policy = policy_from(saved["policy"], source=name, name="saved")
             return cls._restored(prompt, policy, State.model_validate(saved["state"]))
         except (AttributeError, KeyError, TypeError, ValidationError):

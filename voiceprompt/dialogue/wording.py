@@ -76,10 +76,10 @@ def question(
         text = _joined(preface, _read_back(question, language), closing(question, attempt))
         return Wording(text, len(text))
     field, policy = question.field, question.policy
-    head = _joined(preface, _sentence(field.label, language))
+    head = _joined(preface, _asked(field, language))
     text = _joined(
         head,
-        _sentence(field.description, language),
+        "" if field.presentation else _sentence(field.description, language),
         "" if is_dictation(question) else _contents(question, language),
         closing(question, attempt),
     )
@@ -222,14 +222,14 @@ def _read_back(question: Question, language: Language) -> str:
     field, heard = question.field, _heard(question.proposed, question.field, language)
     if question.stage is Stage.READING_BACK:
         return heard
-    action = language.say("risk", label=_sentence(field.label, language))
+    action = language.say("risk", label=_asked(field, language))
     return action if isinstance(field, Confirm) else _joined(action, heard)
 
 
 def _heard(answer: Answer | None, field: Field, language: Language) -> str:
     match answer:
         case ConfirmAnswer(value=value):
-            label = _sentence(field.label, language)
+            label = _asked(field, language)
             return language.say("heard_yes" if value else "heard_no", label=label)
         case SingleSelectAnswer(other_text=str(text)):
             return language.say("heard_choice", label=_name(text, language))
@@ -267,6 +267,10 @@ def _and(names: Sequence[str], language: Language) -> str:
 
 def _name(label: str, language: Language) -> str:
     return spoken(label, language).rstrip(".,;:!?…")
+
+
+def _asked(field: Field, language: Language) -> str:
+    return _sentence(field.presentation.spoken if field.presentation else field.label, language)
 
 
 def _sentence(text: str | None, language: Language) -> str:

@@ -25,6 +25,7 @@ class Wire(BaseModel):
 class ConfirmAnswer(Wire):
     type: Literal["confirm"] = "confirm"
     value: StrictBool
+    grant: str | None = None  # the id of a wider yes that the field offered
 
 
 class SingleSelectAnswer(Wire):
@@ -66,6 +67,7 @@ class Response(Wire):
     responded_at: int | None = None
     prompt_id: str
     channels: dict[str, Channel] | None = None
+    notes: dict[str, str] | None = None  # the words that came with an answer, by field
 
     @classmethod
     def still_pending(cls, prompt_id: str) -> Self:

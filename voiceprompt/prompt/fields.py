@@ -22,6 +22,7 @@ from voiceprompt.prompt.answers import (
     SingleSelectAnswer,
 )
 from voiceprompt.prompt.lenient import Lenient, Name, Text, letters_of, unique_entries
+from voiceprompt.prompt.presentation import Presentation
 
 MAX_ITEMS = 1_000
 MAX_DRAFT_CHARS = 200_000
@@ -60,6 +61,12 @@ class BaseField(Lenient):
     id: Name
     label: Name
     description: Text | None = None
+    presentation: Presentation | None = None
+
+    @field_validator("presentation", mode="before")
+    @classmethod
+    def _only_our_own(cls, presentation: Any, info: ValidationInfo) -> Any:
+        return presentation if isinstance(presentation, Presentation) or info.context else None
 
     @field_validator("id")
     @classmethod
@@ -107,6 +114,9 @@ class Confirm(BaseField):
     def accept(self, answer: Answer | None) -> ConfirmAnswer:
         if not isinstance(answer, ConfirmAnswer):
             raise self._refuse(f"choose {self.confirm_label} or {self.deny_label}")
+        offered = self.presentation.grants if self.presentation and answer.value else ()
+        if answer.grant and all(grant.id != answer.grant for grant in offered):
+            raise self._refuse("choose one of the answers that it offers")
         return answer
 
 

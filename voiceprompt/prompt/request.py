@@ -3,9 +3,9 @@
 import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, Self, cast
 
-from pydantic import ValidationError, WrapValidator
+from pydantic import ValidationError, ValidationInfo, WrapValidator
 
 from voiceprompt.base.errors import BadInput
 from voiceprompt.base.textfile import MAX_BYTES, parse_json, read_text, source_name
@@ -16,14 +16,14 @@ from voiceprompt.prompt.lenient import Lenient, Name, Text, letters_of, unique_e
 MAX_FIELDS = 100
 
 
-def _typed_field(data: Any, handler: Callable[[Any], Field]) -> Field:
+def _typed_field(data: Any, handler: Callable[[Any], Field], info: ValidationInfo) -> Field:
     if isinstance(data, BaseField):
         return handler(data)
     if not isinstance(data, Mapping):
         raise ValueError("should be an object with a type, an id and a label")
     given = next((value for key, value in data.items() if letters_of(key) == "type"), None)
     if name := type_named(given):
-        return FIELD_TYPES[name].model_validate({**data, "type": name})
+        return FIELD_TYPES[name].model_validate({**data, "type": name}, context=info.context)
     fault = "is required" if given is None else f"{str(given)[:80]!r} is not a field type"
     problem = (("type",), f"{fault}. {nearest(str(given or ''), FIELD_TYPES)}")
     return cast(Field, validate_with(BaseField.model_validate, data, [problem]))  # always raises
@@ -38,6 +38,11 @@ class Prompt(Lenient):
     intro: Text | None = None
     submit_label: Name = "Confirm"
     cancel_label: Name = "Cancel"
+
+    @classmethod
+    def restored(cls, saved: Any) -> Self:
+        """From our own `to_dict`, with the presentations that a caller's request can't have."""
+        return cls.model_validate(saved, context="our own")
 
     def field(self, field_id: str) -> Field:
         for field in self.fields:

@@ -62,6 +62,8 @@ class Facts:
 
     @property
     def unspeakable(self) -> str | None:
+        if self.field.presentation and self.field.presentation.spoken is None:
+            return "it can't be said whole"
         return self._own.unspeakable or self._opening.unspeakable
 
     @cached_property
@@ -89,6 +91,9 @@ def facts_of(prompt: Prompt, policy: Policy) -> list[Facts]:
 
 
 def _passages(field: Field) -> Iterator[_Passage]:
+    if field.presentation:
+        yield _Passage("the question", field.presentation.spoken or "")
+        return
     yield _Passage("the label", field.label)
     if field.description:
         yield _Passage("the description", field.description)

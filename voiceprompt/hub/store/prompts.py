@@ -221,7 +221,7 @@ def _state_of(dialogue: "Dialogue", response: Response | None) -> Json:
 def _entry(row: sqlite3.Row) -> Entry:
     return Entry(
         terms=Terms(*(row[name] for name in _TERMS)),
-        prompt=Prompt.model_validate(json.loads(row["request"])),
+        prompt=Prompt.restored(json.loads(row["request"])),
         view=View.model_validate(json.loads(row["view"])),
         response=json.loads(row["response"]) if row["status"] in _RESPONDED else None,
         collected=bool(row["collected"]),
