@@ -1,0 +1,21 @@
+"""What "yes, for this session" or "always" would allow."""
+
+from typing import Literal
+
+from voiceprompt.prompt.answers import Wire
+
+
+class CommandRule(Wire):
+    text: str  # one simple command, with no operator, wildcard or redirection
+    is_prefix: bool  # any arguments may follow
+
+
+class Scope(Wire):
+    """All that a grant's read-back names. It holds in one project."""
+
+    kind: Literal["commands", "edits", "file", "host", "tool"]
+    project: str
+    commands: tuple[CommandRule, ...] = ()
+    name: str | None = None  # the file that may be read, the host, or the tool
+    server: str | None = None  # of the tool
+    summary: str  # for a list of grants
