@@ -18,9 +18,8 @@ def help_of(*command: str) -> str:
     with (
         mock.patch.dict(os.environ, COLUMNS="96", NO_COLOR="1"),
         contextlib.redirect_stdout(printed),
-        contextlib.suppress(SystemExit),
     ):
-        cli.main([*command, "--help"])
+        cli.main(["help", *command])
     return printed.getvalue()
 
 

@@ -49,3 +49,15 @@ def test_it_outlives_a_killed_hub():
         until(lambda: paths.read_address() not in (None, first))
         tab.answer(prompt_id, confirm=True)
         assert process.wait(30) == 0
+
+
+@pytest.mark.parametrize("words", ["-h", "--help", "Run df -h now?", "Go? --help", "--version"])
+def test_a_question_that_holds_an_option_is_no_yes(words):
+    assert voiceprompt("confirm", *words.split()).returncode == 2
+
+
+@pytest.mark.parametrize(("words", "status"), [("confirm", 0), ("policy diff", 0), ("policy x", 2)])
+def test_help_has_a_command_of_its_own(words, status):
+    done = voiceprompt("help", *words.split())
+    assert done.returncode == status
+    assert done.stdout.startswith(f"usage: voiceprompt {words}") is (status == 0)

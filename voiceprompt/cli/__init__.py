@@ -9,11 +9,14 @@ import importlib
 import io
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from voiceprompt.base.errors import Unavailable, VoicepromptError
 from voiceprompt.base.terminal import printable
 from voiceprompt.cli.output import Exit, discard, tell
+
+if TYPE_CHECKING:
+    from _typeshed import SupportsWrite
 
 COMMANDS = {
     "demo": "show the main job: one prompt, part spoken and part on screen",
@@ -38,12 +41,21 @@ COMMANDS = {
     "replay": "run recorded scenarios as tests",
     "record": "ask a prompt live and save it as a scenario",
     "schema": "print the JSON Schema of a file format",
+    "help": "print a command's help",
 }
+
+
+class HelpPrinted(Exception):
+    """In place of argparse's exit status 0, which from `confirm` would be a yes."""
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         super().error(printable(message))  # it quotes the arguments as they were given
+
+    def print_help(self, file: "SupportsWrite[str] | None" = None) -> NoReturn:
+        super().print_help(file)
+        raise HelpPrinted
 
 
 def build_parser(command: str | None) -> argparse.ArgumentParser:
@@ -93,11 +105,13 @@ def _run(argv: Sequence[str]) -> int:
             print(f"voiceprompt {version('voiceprompt')}")
             return Exit.OK
         if "run" not in args:
-            parser.print_help(sys.stderr)
+            tell(parser.format_help().rstrip())
             return Exit.BAD_INPUT
         status: int = args.run(args)
         sys.stdout.flush()
         return status
+    except HelpPrinted:
+        return Exit.BAD_INPUT if argv[0] == "confirm" else Exit.OK
     except VoicepromptError as error:
         tell(f"voiceprompt: {error}")
         return Exit.UNAVAILABLE if isinstance(error, Unavailable) else Exit.BAD_INPUT
