@@ -12,7 +12,7 @@ from voiceprompt.dialogue.question import Heard
 from voiceprompt.orchestrator import Run
 from voiceprompt.prompt.request import parse_prompt
 from voiceprompt.routing.loading import load_policy
-from voiceprompt.screen.protocol import HistoryEntry
+from voiceprompt.screen.protocol import HistoryEntry, Origin
 from voiceprompt.screen.server import LocalPage
 
 PATIENCE_SECONDS = 20
@@ -67,6 +67,7 @@ class ServedPage:
 
     def __init__(self, **options):
         self.runs, self.collected_ids, self.muted = [], set(), False
+        self.origins, self.held_ids, self.session_grants = {}, [], []
         self.disk_is_full = False
         self._options = {"open_browser": False, "controls": self} | options
         self.page = None
@@ -109,6 +110,22 @@ class ServedPage:
 
     def collected(self, prompt_id):
         return prompt_id in self.collected_ids
+
+    def origin(self, prompt_id):
+        return self.origins.get(prompt_id, Origin())
+
+    def set_origin(self, run, **facts):
+        self.origins[run.prompt_id] = Origin(**facts)
+        self.update(run)
+
+    def hold(self, prompt_id):
+        self.held_ids.append(prompt_id)
+
+    def grants(self):
+        return self.session_grants
+
+    def revoke_grant(self, grant_id):
+        self.session_grants = [each for each in self.session_grants if each.id != grant_id]
 
     def history(self, limit):
         return [

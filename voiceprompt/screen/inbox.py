@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from voiceprompt.screen.protocol import Controls, Form
+from voiceprompt.screen.protocol import Controls, Form, Origin
 
 SETTLED_KEPT = 20
 
@@ -138,11 +138,13 @@ class Inbox:
         return messages
 
     def describe(self, form: Form) -> Message:
+        origin = self.controls.origin(form.prompt_id) if self.controls else Origin()
         return {
             "kind": "form",
             "id": form.prompt_id,
             "stamp": {"run": self._run_id, "serial": next(self._serials)},
             "view": form.view().to_dict(),
+            "origin": origin.to_dict(),
         }
 
     def _signal(self, message: Message) -> None:

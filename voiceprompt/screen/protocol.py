@@ -1,7 +1,7 @@
 """What the orchestrator needs from a screen, and what a screen gets from it."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Literal, Protocol
 
 from voiceprompt.dialogue.events import ScreenEvent
 from voiceprompt.dialogue.view import View
@@ -38,6 +38,29 @@ class Screen(Protocol):
         """The form needs the person's eyes: bring it up, unless it is in sight already."""
 
 
+class Origin(Wire):
+    """What a long-lived host knows of a prompt's caller. It can change while the prompt is open."""
+
+    project_path: str | None = None  # a project's identity
+    project: str | None = None  # as much of the path as tells it from the others
+    replaces: str | None = None  # the id of the same request, asked before and never delivered
+    carried_over: tuple[str, ...] = ()  # the fields whose drafts came from that one
+    caller_gone: bool = False
+    leaves_at: int | None = None  # when a hook stops waiting, in milliseconds since the epoch
+    # Why a hook's prompt was withdrawn: the agent's own dialog has it, or the agent has gone on.
+    ending: Literal["handed_back", "overtaken"] | None = None
+
+
+class SessionGrant(Wire):
+    """A rule that allows an agent's requests unasked, until its session ends."""
+
+    id: str
+    label: str  # what it allows
+    agent: str
+    project: str | None = None
+    uses: int = 0
+
+
 class HistoryEntry(Wire):
     prompt_id: str
     project: str | None = None
@@ -60,3 +83,13 @@ class Controls(Protocol):
 
     def collected(self, prompt_id: str) -> bool:
         """Whether the caller has received the response."""
+
+    def origin(self, prompt_id: str) -> Origin:
+        """After a change, call `Inbox.update` with its form."""
+
+    def hold(self, prompt_id: str) -> None:
+        """The person is at work on this prompt, so put off its `leaves_at`."""
+
+    def grants(self) -> Sequence[SessionGrant]: ...
+
+    def revoke_grant(self, grant_id: str) -> None: ...

@@ -20,7 +20,7 @@ from voiceprompt.hub.server.prompts import OpenPrompts
 from voiceprompt.hub.server.submissions import Claim, Submission
 from voiceprompt.hub.server.voice_queue import VoiceQueue
 from voiceprompt.hub.store.prompts import Store, now_ms
-from voiceprompt.screen.protocol import HistoryEntry
+from voiceprompt.screen.protocol import HistoryEntry, Origin, SessionGrant
 
 SCRIPTED_IDLE_SECONDS = 20  # a test run should not leave a hub behind for an hour
 
@@ -191,3 +191,17 @@ class HubServer:
             return self._store.is_collected(prompt_id)
         except Unavailable:
             return False
+
+    def origin(self, prompt_id: str) -> Origin:
+        if (prompt := self.desk.cases.get(prompt_id)) is None:
+            return Origin()
+        return Origin(project_path=prompt.terms.project or None, caller_gone=prompt.is_orphan)
+
+    def hold(self, prompt_id: str) -> None:
+        """The hub sets no deadlines, so there is none to put off."""
+
+    def grants(self) -> Sequence[SessionGrant]:
+        return []
+
+    def revoke_grant(self, grant_id: str) -> None:
+        raise Refused("That rule is no longer in force.")
