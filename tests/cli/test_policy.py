@@ -4,7 +4,7 @@ import json
 import pytest
 
 from rigs.hub import hub_stopped  # noqa: F401
-from rigs.samples import FIXTURES, prompt_file
+from rigs.samples import FIXTURES, ROOT, prompt_file
 from tests.support.command import voiceprompt
 from tests.support.scenarios import cli  # noqa: F401
 from voiceprompt.routing.loading import load_policy
@@ -78,3 +78,11 @@ def test_what_show_prints_is_the_same_policy_and_can_be_given_a_name(cli, home):
     assert load_policy("mine") == load_policy("cautious").model_copy(update={"name": "mine"})
     names = [line.split()[0] for line in cli("policy", "list").out.splitlines()]
     assert {"default", "cautious", "mine"} <= set(names)
+
+
+def test_check_says_that_a_language_has_no_risk_words(cli, tmp_path):
+    spanish = (ROOT / "tests" / "formats" / "language-v1.toml").as_posix()
+    (tmp_path / "es.toml").write_text(f'version = 1\n[dialogue]\nlanguage = "{spanish}"')
+    done = cli("policy", "check", "es.toml")
+    assert done.status == 1
+    assert "no risk words, so every approval needs a second word" in done.out

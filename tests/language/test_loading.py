@@ -12,7 +12,7 @@ from voiceprompt.dialogue.expected import expected
 from voiceprompt.dialogue.understanding import read
 from voiceprompt.language import load
 
-SPANISH = ROOT / "tests" / "formats" / "language-v1.toml"
+SPANISH = ROOT / "tests" / "formats" / "language-v2.toml"
 CONFIRM = {"type": "confirm", "label": "¿Seguimos?"}
 COLOURS = {"type": "singleSelect", "options": ["rojo", "verde", "azul"]}
 SEVERAL, ORDER = COLOURS | {"type": "multiSelect"}, COLOURS | {"type": "reorder"}
@@ -73,7 +73,9 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "problem"),
     [
-        ("version = 1", "version = 2", "version"),
+        ("version = 2", "version = 3", "version"),
+        ('code = "es"', "", "code: is required"),
+        ('code = "es"', 'code = "Spanish"', "ISO 639"),
         ('yes = ["sí", "adelante", "hazlo"]', "", "phrases.yes: is required"),
         ("select_how", "selec_how", "sentences.selec_how: unknown key.*select_how"),
         ("elegido {labels}", "elegido", "should have {labels}"),

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.replies import POLICY, asking, describe, policy_with
 from voiceprompt.dialogue.understanding import read
+from voiceprompt.routing.risk import is_risky_answer
 
 
 def meaning(field, said, policy=POLICY, **prompt):
@@ -75,3 +76,8 @@ def test_a_policy_adds_to_the_words_or_replaces_them():
     assert meaning(confirm("Start deploying?"), "yes", added) == "risky yes"
     assert meaning(confirm("Delete it?"), "yes", added) == "risky yes"
     assert meaning(confirm("Delete it?"), "yes", replaced) == "answer yes"
+
+
+def test_an_answer_of_a_type_that_is_not_known_is_risky():
+    question = asking(confirm("Go on?"))
+    assert is_risky_answer(object(), question.field, POLICY)

@@ -116,7 +116,7 @@ def test_a_policy_as_windows_saves_it(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "version = 1"), ("version = 2\nnew = 1", "Upgrade"), ("version =", "not valid TOML")],
+    [("", "version = 2"), ("version = 3\nnew = 1", "Upgrade"), ("version =", "not valid TOML")],
 )
 def test_a_policy_needs_a_version_that_we_read(tmp_path, text, message):
     (tmp_path / "p.toml").write_text(text)

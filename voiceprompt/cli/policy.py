@@ -80,12 +80,16 @@ def _check_one(name: str | None) -> Exit:
     except BadInput as error:
         tell(f"voiceprompt: {error}")
         return Exit.BAD_INPUT
-    label, dead = name or policy.name, dead_rules(policy)
-    for rule in dead:
-        print_text(f"{label}: the rule {rule.name!r} can never take effect. {rule.why}")
-    if not dead:
-        print_text(f"{label}: no problems found")
-    return Exit.NO if dead else Exit.OK
+    label = name or policy.name
+    problems = [f"the rule {r.name!r} can never take effect. {r.why}" for r in dead_rules(policy)]
+    if not policy.language.file.risk_words:
+        problems.append(
+            "its language has no risk words, so every approval needs a second word. "
+            f"List them as risk_words in {policy.dialogue.language}."
+        )
+    for line in problems or ["no problems found"]:
+        print_text(f"{label}: {line}")
+    return Exit.NO if problems else Exit.OK
 
 
 def _diff(args: argparse.Namespace) -> Exit:

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PositiveFloat
+from pydantic import BeforeValidator, Field, PositiveFloat, field_validator
 
 from voiceprompt.base.validation import Table
 from voiceprompt.language.patterns import Compiler, PatternState, PatternStep, reachable
 from voiceprompt.language.words import Word, fold, spelt_words, split_words
 
-VERSION = 1
+VERSION = 2
 _SHORTEST_STEM = 3
 
 _SHORT_CHARS = 200
@@ -27,13 +27,16 @@ Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 class LanguageFile(Table):
     """`en.toml` explains each table."""
 
-    version: Literal[1]
+    version: Literal[1, 2]
+    code: str = ""
+    risk_words: Texts = ()
     letters_per_second: PositiveFloat = 12
     words: dict[str, Texts]
     parts: dict[str, Texts] = Field({})
     phrases: dict[str, Texts]
     sentences: dict[str, Texts] = Field({})
     symbols: dict[str, str] = Field({})
+    marks: dict[str, str] = Field({})
     numbers: dict[str, int] = Field({})
     ordinals: dict[str, int] = Field({})
     misheard_numbers: dict[str, int] = Field({})
@@ -43,12 +46,23 @@ class LanguageFile(Table):
     homophones: Texts = ()
     sounds: tuple[tuple[str, str], ...] = ()
 
+    @field_validator("code")
+    @classmethod
+    def _without_region(cls, code: str) -> str:
+        if not (found := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", code.strip().lower())):
+            raise ValueError('should be an ISO 639 code, such as "es"')
+        return found[1]
+
 
 class Language:
     """Made by `load`. Two languages are equal only if they are one object, so they key caches."""
 
-    def __init__(self, file: LanguageFile, extra: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, file: LanguageFile, extra: Mapping[str, Sequence[str]], english: LanguageFile
+    ) -> None:
         self.file = file
+        self.code = file.code  # ISO 639, for the recognizer
+        self.english_risk_words = english.risk_words  # commands are English in any language
         self.spellings = {fold(written): usual for written, usual in file.spellings.items()}
         self._short_words = lru_cache(maxsize=2048)(self._words)
         self.classes = {

@@ -25,26 +25,31 @@ _SLOT = re.compile(r"\{(\w+)\}")
 Extra = tuple[tuple[str, tuple[str, ...]], ...]
 
 
-def load(name_or_path: str, extra: Mapping[str, Sequence[str]] = MappingProxyType({})) -> Language:
-    """A language, with the user's own phrases added by meaning.
+def load(
+    name_or_path: str,
+    extra: Mapping[str, Sequence[str]] = MappingProxyType({}),
+    risk_words: Sequence[str] = (),
+) -> Language:
+    """A language, with the phrases (by meaning) and the risk words that a policy adds.
 
     A bare name is never looked up in the working folder, which an agent can write to.
     """
-    return _load(name_or_path, tuple((key, tuple(phrases)) for key, phrases in extra.items()))
+    phrases = tuple((key, tuple(patterns)) for key, patterns in extra.items())
+    return _load(name_or_path, phrases, tuple(risk_words))
 
 
 @lru_cache(maxsize=16)
-def _load(name_or_path: str, extra: Extra) -> Language:
+def _load(name_or_path: str, extra: Extra, risk_words: tuple[str, ...]) -> Language:
     path = _find(name_or_path)
     file = _read(path)
     if path != _ENGLISH:
-        file = _completed(file)
+        file = _completed(_from_version_1(file, risk_words) if file.version == 1 else file)
         if problems := list(_file_problems(file)):
             raise BadInput(f"{path} is not a valid language:", problems)
     own: dict[str, tuple[str, ...]] = {}
     for key, phrases in extra:
         own[plain_key(key)] = own.get(plain_key(key), ()) + phrases
-    language = Language(file, own)
+    language = Language(file, own, _read(_ENGLISH))
     if problems := list(_phrase_problems(own, language)):
         raise BadInput("The policy's own phrases are not valid:", problems)
     return language
@@ -69,6 +74,17 @@ def _read(path: Path) -> LanguageFile:
     return LanguageFile.from_file(path, version=VERSION, fault="is not a valid language")
 
 
+def _from_version_1(file: LanguageFile, policy_words: Sequence[str]) -> LanguageFile:
+    """Version 1 was always recognized as English, and left its risk words to the policy."""
+    english = _read(_ENGLISH)
+    if "yes" in file.phrases.get("yes", ()):
+        own = english.risk_words
+    else:
+        known = {*english.risk_words, *" ".join(english.words["verb"]).split()}
+        own = tuple(word for word in policy_words if word.lower() not in known)
+    return file.model_copy(update={"code": file.code or "en", "risk_words": file.risk_words or own})
+
+
 def _completed(file: LanguageFile) -> LanguageFile:
     """Fills in what a file leaves out, so that it outlives the release that it was written for."""
     english = _read(_ENGLISH)
@@ -77,12 +93,15 @@ def _completed(file: LanguageFile) -> LanguageFile:
         "phrases": dict.fromkeys(english.phrases, ()) | file.phrases,
         "sentences": english.sentences | file.sentences,
         "symbols": english.symbols | file.symbols,
+        "marks": english.marks | file.marks,
     }
     return file.model_copy(update=filled)
 
 
 def _file_problems(file: LanguageFile) -> Iterator[str]:
     english = _read(_ENGLISH)
+    if not file.code:
+        yield 'code: is required. Give the ISO 639 code, such as code = "es"'
     for table, key in _REQUIRED:
         if not getattr(file, table)[key]:
             yield f"{table}.{key}: is required"
@@ -99,7 +118,7 @@ def _file_problems(file: LanguageFile) -> Iterator[str]:
     except (re.error, IndexError) as error:
         yield f"sounds: {spelling!r} to {sound!r} is not a valid replacement: {error}"
     else:
-        yield from _phrase_problems(file.phrases, Language(file, {}))
+        yield from _phrase_problems(file.phrases, Language(file, {}, english))
 
 
 def _sentence_problems(key: str, wordings: Sequence[str], english: Sequence[str]) -> Iterator[str]:

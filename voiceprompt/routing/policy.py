@@ -18,7 +18,7 @@ from voiceprompt.language import Language, load
 from voiceprompt.prompt.answers import Channel
 from voiceprompt.prompt.fields import FIELD_TYPES, type_named
 
-VERSION = 1
+VERSION = 2
 
 
 def _one_or_many(value: Any) -> Any:
@@ -83,8 +83,8 @@ class Timeouts(Table):
 
 
 class Risk(Table):
-    words: Words = Field(description="Words that make a confirm or an option risky.")
-    extra_words: Words = Field(description="More of them, keeping the default list.")
+    words: Words | None = Field(None, description="In place of the English risk words.")
+    extra_words: Words = Field(description="More words that make a confirm or an option risky.")
 
 
 class Confidence(Table):
@@ -100,7 +100,7 @@ class Confidence(Table):
 class Policy(Table):
     """Made by `load_policy`."""
 
-    version: Literal[1]
+    version: Literal[1, 2]
     name: str
     description: str = ""
     mode: Annotated[Literal["per-field", "whole-prompt"], AnyCase]
@@ -121,7 +121,8 @@ class Policy(Table):
     @cached_property
     def language(self) -> Language:
         """The language, with the user's own phrases in it."""
-        return load(self.dialogue.language, self.phrases)
+        risk_words = (*(self.risk.words or ()), *self.risk.extra_words)
+        return load(self.dialogue.language, self.phrases, risk_words)
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         copy = super().model_copy(update=update, deep=deep)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from voiceprompt.prompt.answers import (
     Answer,
     ConfirmAnswer,
+    EditTextAnswer,
     MultiSelectAnswer,
     ReorderAnswer,
     SingleSelectAnswer,
@@ -22,11 +23,15 @@ _IRREGULAR = {"pay": "paid", "overwrite": "overwrote|overwritten", "tear": "tore
 def is_risky(field: Field, policy: Policy, prompt: Prompt | None = None) -> bool:
     """Whether a yes to this confirm, or any answer to another field, needs a second word."""
     texts = [field.label, field.description]
-    if isinstance(field, Confirm):
-        # "Go on?" under the title "Delete the database" is as risky as its title.
-        texts += [field.confirm_label, *([prompt.title, prompt.intro] if prompt else [])]
-        return field.risky or _names_a_risk(texts, policy)
-    return bool(field.choices) and _names_a_risk(texts, policy)
+    if not isinstance(field, Confirm):
+        return bool(field.choices) and _names_a_risk(texts, policy)
+    # "Go on?" under the title "Delete the database" is as risky as its title.
+    texts += [field.confirm_label, *([prompt.title, prompt.intro] if prompt else [])]
+    if shown := field.presentation:
+        # Our own code has judged it: `grep delete` deletes nothing. The user's words still count.
+        texts += [shown.spoken, *(each.text for each in shown.exhibits if each.kind == "command")]
+        return field.risky or _holds_any(texts, _added_words(policy))
+    return field.risky or _names_a_risk(texts, policy)
 
 
 def risky_choices(field: Field, policy: Policy) -> frozenset[str]:
@@ -44,7 +49,9 @@ def is_risky_answer(
     """Whether this answer needs a second word. A no, or choosing nothing, never does."""
     match answer:
         case ConfirmAnswer():
-            return answer.value and is_risky(field, policy, prompt)
+            return answer.value and (bool(answer.grant) or is_risky(field, policy, prompt))
+        case EditTextAnswer():
+            return False
         case SingleSelectAnswer():
             chosen = {answer.selected_id}
         case MultiSelectAnswer():
@@ -52,14 +59,29 @@ def is_risky_answer(
         case ReorderAnswer():
             chosen = set(answer.ordered_ids)
         case _:
-            return False
+            return True
     return bool(chosen) and (
         is_risky(field, policy, prompt) or bool(chosen & risky_choices(field, policy))
     )
 
 
 def _names_a_risk(texts: list[str | None], policy: Policy) -> bool:
-    pattern = _pattern(policy.risk.words, policy.risk.extra_words)
+    """In a language with no risk words, any text may."""
+    language, replaced = policy.language, policy.risk.words
+    english = language.english_risk_words
+    own = tuple(word for word in language.file.risk_words if word not in english)
+    words = (english if replaced is None else replaced) + own + policy.risk.extra_words
+    return not language.file.risk_words or _holds_any(texts, words)
+
+
+def _added_words(policy: Policy) -> tuple[str, ...]:
+    english = policy.language.english_risk_words
+    listed = tuple(word for word in policy.risk.words or () if word not in english)
+    return listed + policy.risk.extra_words
+
+
+def _holds_any(texts: list[str | None], words: tuple[str, ...]) -> bool:
+    pattern = _pattern(words)
     return pattern is not None and any(_holds(text, pattern) for text in texts if text)
 
 
@@ -77,10 +99,16 @@ def _words(text: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def _pattern(words: tuple[str, ...], extra_words: tuple[str, ...]) -> re.Pattern[str] | None:
-    phrases = filter(None, (_words(word).split() for word in words + extra_words))
-    forms = [_GAP.join([_inflected(first), *rest]) for first, *rest in phrases]
-    return re.compile(rf"\b(?:{'|'.join(forms)})\b") if forms else None
+def _pattern(words: tuple[str, ...]) -> re.Pattern[str] | None:
+    forms = [_forms(word) for word in words if _words(word)]
+    return re.compile("|".join(forms)) if forms else None
+
+
+def _forms(word: str) -> str:
+    """A star at either end stands for any letters: "borr*"."""
+    first, *rest = _words(word).split()
+    form = _GAP.join([_inflected(first), *rest])
+    return ("" if word[0] == "*" else r"\b") + form + ("" if word[-1] == "*" else r"\b")
 
 
 def _inflected(word: str) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+import jellyfish
+
 from voiceprompt.language import Language
 from voiceprompt.language.numbers import digit_runs
 from voiceprompt.language.speech import heard_words
@@ -60,8 +62,6 @@ def resembles(heard: str, written: str) -> bool:
     longest = max(len(heard), len(written))
     if min(len(heard), len(written)) < 3 or abs(len(heard) - len(written)) > 2:
         return False
-    import jellyfish
-
     distance = jellyfish.damerau_levenshtein_distance(heard, written)
     if distance == 1:
         return longest >= 4
