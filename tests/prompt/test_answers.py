@@ -56,3 +56,20 @@ def test_edited_is_worked_out_not_taken_on_trust():
 def test_a_response_cannot_be_mistaken_for_a_yes():
     with pytest.raises(TypeError, match="neither true nor false"):
         bool(Response.still_pending("p"))
+
+
+def test_a_multi_select_takes_an_own_answer_as_one_selection_where_it_allows_one():
+    def field(**more):
+        return MultiSelect(**NAMED, items=["x", "y"], minSelected=1, **more)
+
+    own = MultiSelectAnswer(selected_ids=(), other_text="a spelling pass")
+    assert field(allowOther=True).accept(own) == own
+    both = own.model_copy(update={"selected_ids": ("x",)})
+    blank = own.model_copy(update={"other_text": " "})
+    for refusing, answer in [
+        (field(), own),
+        (field(allowOther=True), blank),
+        (field(allowOther=True, maxSelected=1), both),
+    ]:
+        with pytest.raises(Refused):
+            refusing.accept(answer)

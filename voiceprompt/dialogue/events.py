@@ -68,6 +68,7 @@ class Submit:
 
     revision: int
     answers: Mapping[str, Answer]
+    notes: Mapping[str, str] | None = None  # words typed beside an answer, by field
 
 
 @dataclass(frozen=True)

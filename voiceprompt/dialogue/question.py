@@ -78,6 +78,7 @@ class Interpretation:
     correction: Answer | None = None  # with BACK: the new answer to `Question.previous`
     hint: str = ""  # with UNCLEAR: a sentence to say about why ("Keep at least two.")
     runner_up: str = ""
+    note: str = ""  # with ANSWER and CHECK: words that came with the answer ("no, use staging")
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,7 @@ class SingleSelectAnswer(Wire):
 class MultiSelectAnswer(Wire):
     type: Literal["multiSelect"] = "multiSelect"
     selected_ids: tuple[str, ...]
+    other_text: str | None = None  # counts as one more selection
 
 
 class ReorderAnswer(Wire):

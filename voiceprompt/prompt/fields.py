@@ -25,7 +25,16 @@ from voiceprompt.prompt.lenient import Lenient, Name, Text, letters_of, unique_e
 from voiceprompt.prompt.presentation import Presentation
 
 MAX_ITEMS = 1_000
+MAX_ALIASES = 50
 MAX_DRAFT_CHARS = 200_000
+
+
+def _few_names(names: Any) -> Any:
+    if not isinstance(names, list | tuple):
+        return [names]
+    if len(names) > MAX_ALIASES:
+        raise ValueError(f"has {len(names):,} names, and the limit is {MAX_ALIASES}")
+    return [name for name in names if name is not None]
 
 
 class Choice(Lenient):
@@ -34,10 +43,12 @@ class Choice(Lenient):
     id: Name
     label: Name
     description: Text | None = None
+    preview: Text | None = None  # a mock-up or a snippet: shown, never spoken
+    aliases: Annotated[tuple[Text, ...] | None, BeforeValidator(_few_names)] = None  # only heard
 
     @classmethod
     def _other_names(cls) -> Mapping[str, str]:
-        return {"title": "label", "subtitle": "description"}
+        return {"title": "label", "subtitle": "description", "synonyms": "aliases"}
 
     @classmethod
     def _complete(cls, data: Any) -> Any:
@@ -87,6 +98,10 @@ class BaseField(Lenient):
 
     def _refuse(self, why: str) -> Refused:
         return Refused(f"{self.label}: {why}.")
+
+    def _check_own_answer(self, text: str | None) -> None:
+        if not 0 < len((text or "").strip()) <= MAX_DRAFT_CHARS:
+            raise self._refuse(f"write your own answer, in up to {MAX_DRAFT_CHARS:,} letters")
 
 
 def _within_items(count: int | None, info: ValidationInfo) -> int | None:
@@ -144,8 +159,7 @@ class SingleSelect(BaseField):
         if not isinstance(answer, SingleSelectAnswer):
             raise self._refuse("choose an option")
         if answer.selected_id == OTHER_ID and self.allow_other:
-            if not 0 < len((answer.other_text or "").strip()) <= MAX_DRAFT_CHARS:
-                raise self._refuse(f"write your own answer, in up to {MAX_DRAFT_CHARS:,} letters")
+            self._check_own_answer(answer.other_text)
             return answer
         if all(option.id != answer.selected_id for option in self.options):
             raise self._refuse("choose one of its options")
@@ -157,6 +171,7 @@ class MultiSelect(BaseField):
     items: Annotated[tuple[SelectItem, ...], unique_entries("item", MAX_ITEMS)]
     min_selected: NonNegativeInt = 0
     max_selected: NonNegativeInt | None = None
+    allow_other: bool = False
 
     _enough_items = field_validator("min_selected")(_within_items)
 
@@ -185,11 +200,15 @@ class MultiSelect(BaseField):
         in_order = tuple(item.id for item in self.items if item.id in chosen)
         if len(in_order) != len(chosen):
             raise self._refuse("select only from its items")
-        if len(chosen) < self.min_selected:
+        other = answer.other_text if self.allow_other else None
+        if other is not None:
+            self._check_own_answer(other)
+        count = len(chosen) + (other is not None)
+        if count < self.min_selected:
             raise self._refuse(f"select at least {self.min_selected}")
-        if self.max_selected is not None and len(chosen) > self.max_selected:
+        if self.max_selected is not None and count > self.max_selected:
             raise self._refuse(f"select at most {self.max_selected}")
-        return MultiSelectAnswer(selected_ids=in_order)
+        return MultiSelectAnswer(selected_ids=in_order, other_text=other)
 
 
 class Reorder(BaseField):

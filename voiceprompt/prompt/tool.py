@@ -30,6 +30,10 @@ def _list_of(description: str, required: list[str], /, **properties: Any) -> dic
 def input_schema() -> dict[str, Any]:
     """Flat, with every type's properties optional: some clients refuse unions and references."""
     choice_id = _of("string", "Returned in the answer; unique in its field.")
+    extras = {
+        "preview": _of("string", "A mock-up or a snippet: shown, never spoken."),
+        "aliases": _of("array", "Other names that pick it by voice.", items={"type": "string"}),
+    }
     fields = _list_of(
         f"The questions, in order (1 to {MAX_FIELDS}).",
         ["type", "id", "label"],
@@ -47,14 +51,16 @@ def input_schema() -> dict[str, Any]:
             id=choice_id,
             label=_of("string", "The option's name."),
             description=_of("string", "More about the option."),
+            **extras,
         ),
-        allowOther=_of("boolean", "singleSelect: also take free text."),
+        allowOther=_of("boolean", "singleSelect and multiSelect: also take free text."),
         items=_list_of(
             f"multiSelect and reorder: the items (up to {MAX_ITEMS}).",
             ["id", "title"],
             id=choice_id,
             title=_of("string", "The item's name."),
             subtitle=_of("string", "More about the item."),
+            **extras,
             badge=_of("string", "multiSelect: a short tag."),
             defaultChecked=_of("boolean", "multiSelect: checked at first."),
             removable=_of("boolean", "reorder: may be removed (default: if minItems is given)."),

@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from voiceprompt.prompt.answers import (
+    OTHER_ID,
     Answer,
     ConfirmAnswer,
     EditTextAnswer,
@@ -55,7 +56,7 @@ def is_risky_answer(
         case SingleSelectAnswer():
             chosen = {answer.selected_id}
         case MultiSelectAnswer():
-            chosen = set(answer.selected_ids)
+            chosen = {*answer.selected_ids, *([OTHER_ID] if answer.other_text else [])}
         case ReorderAnswer():
             chosen = set(answer.ordered_ids)
         case _:
