@@ -52,7 +52,7 @@ def main(name: str, at_once: int, rounds: int, *, mixed: bool) -> None:
             titles = [f"{name} {number} {each}" for each in range(at_once)]
             ids = [submit(hub, chance, title, mixed=mixed) for title in titles]
             for prompt_id in ids:
-                report(waited_for=prompt_id, response=hub.wait(prompt_id, 300))
+                report(waited_for=prompt_id, response=hub.wait(prompt_id, 300).response)
 
 
 if __name__ == "__main__":

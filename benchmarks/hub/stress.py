@@ -189,7 +189,7 @@ def audit(callers: Callers, person: Person) -> Json:
         entries = {entry.terms.id: entry for entry in store.latest(sys.maxsize)}
     with HubClient.connect() as hub:  # a new hub, which knows only what is on disk
         known = (person.acknowledged | set(answered)) & set(entries)
-        collected = {name: hub.wait(name, 0) for name in known}
+        collected = {name: hub.wait(name, 0).response for name in known}
 
     def meant(entry: Entry) -> Json:
         replies = zip(SPOKEN, scripts.get(entry.prompt.title, ()), strict=False)

@@ -123,7 +123,7 @@ def _one_prompt(hub: HubClient) -> float:
     """The same request every time, which is the hard case for finding a like one."""
     began = time.perf_counter()
     ticket = hub.submit(QUESTION, project="bench", script=["yes"], keep=False)
-    if "answers" not in hub.wait(ticket.prompt_id, 60):
+    if "answers" not in hub.wait(ticket.prompt_id, 60).response:
         raise RuntimeError("A scripted prompt was not answered.")
     return (time.perf_counter() - began) * 1000
 

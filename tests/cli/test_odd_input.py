@@ -10,7 +10,8 @@ from tests.support.command import COMMAND, voiceprompt
 from voiceprompt.agents.mcp import tools
 from voiceprompt.base.errors import BadInput
 from voiceprompt.cli import main
-from voiceprompt.hub import submission
+from voiceprompt.hub.client import submission
+from voiceprompt.hub.operations import Result
 from voiceprompt.prompt.request import parse_prompt
 from voiceprompt.routing.loading import load_policy
 
@@ -65,7 +66,7 @@ def test_half_a_character_is_refused_in_a_field_id():
 
 def test_half_a_character_in_an_answer_can_be_sent_over_mcp():
     answer = {"type": "editText", "text": "é 🙂 \ud83d", "edited": False}
-    result = tools.responded({"answers": {"note": answer}, "promptId": "p"})
+    result = tools.responded(Result("answered", {"answers": {"note": answer}, "promptId": "p"}))
     sent = json.loads(result.model_dump_json(by_alias=True))
     assert sent["structuredContent"]["answers"]["note"]["text"] == "é 🙂 \ufffd"
     assert json.loads(sent["content"][0]["text"]) == sent["structuredContent"]

@@ -26,8 +26,8 @@ def test_a_store_of_version_1_is_read_and_its_prompts_go_on():
     with HubClient.connect() as hub:
         tab = Tab(hub.url())
         assert tab.url.endswith("/sample/")
-        assert hub.wait(cancelled, 0)["cancelled"] is True
-        assert hub.wait(answered, 0)["answers"] == {
+        assert hub.wait(cancelled, 0).response["cancelled"] is True
+        assert hub.wait(answered, 0).response["answers"] == {
             "where": {"type": "singleSelect", "selectedId": "Canary"},
             "checks": {"type": "multiSelect", "selectedIds": ["Tests"]},
             "order": {"type": "reorder", "orderedIds": ["Lisbon", "Oslo"], "removedIds": []},
@@ -36,6 +36,6 @@ def test_a_store_of_version_1_is_read_and_its_prompts_go_on():
         }
         assert tab.view(still_open)["fields"]["note"]["draft"] == as_answer("Open draft")
         tab.answer(still_open, note="Done", go=False)
-        assert hub.wait(still_open, 30)["answers"]["go"] == as_answer(False)
+        assert hub.wait(still_open, 30).response["answers"]["go"] == as_answer(False)
         heir = submit(hub, note_and_question(), project="/code/blog", policy="screen-only")
         assert tab.view(heir)["fields"]["note"]["draft"] == as_answer("Withdrawn draft")

@@ -16,7 +16,7 @@ from voiceprompt.hub.server import main, voice_queue
 
 
 class Devices:
-    """Stands in for the live voice. `log` has all that the hub made it do, in order."""
+    """Stands in for the local voice. `log` has all that the hub made it do, in order."""
 
     def __init__(self):
         self.log = []

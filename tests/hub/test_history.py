@@ -25,7 +25,7 @@ def test_it_shows_what_was_asked_heard_and_answered_by_which_channel_and_rule(
     hub.tab.answer(prompt_id, note="Short")
     devices.reply_to("Run the tests", "purple")
     devices.reply_to("Run the tests", "yes")
-    response = client.wait(prompt_id, 30)
+    response = client.wait(prompt_id, 30).response
     head, *lines = (" ".join(line.split()) for line in history().splitlines())
     assert head.endswith(f"{prompt_id[:8]} shop answered")
     assert [line.partition(":")[0] for line in lines] == [

@@ -75,7 +75,7 @@ def test_after_a_kill_the_form_is_back_at_its_address_with_its_draft_and_its_cal
         until(lambda: paths.read_address() not in (None, first))
         assert tab.view(prompt_id)["fields"]["note"]["draft"] == as_answer("Half")
         tab.answer(prompt_id, note="Whole", go=True)
-        assert waiting.result()["answers"]["note"] == as_answer("Whole")
+        assert waiting.result().response["answers"]["note"] == as_answer("Whole")
 
 
 def test_stale_files_and_a_taken_port_sort_themselves_out(home):
@@ -105,7 +105,7 @@ def test_a_later_install_replaces_the_hub_and_its_prompts_go_on(monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(protocol, "installed_at", lambda: next(looks))
             assert status()["pid"] != before
-        assert old.wait(prompt_id, 0) == {"pending": True, "promptId": prompt_id}
+        assert old.wait(prompt_id, 0).response == {"pending": True, "promptId": prompt_id}
 
 
 def test_a_client_that_outlived_its_release_leaves_the_new_hub_be(monkeypatch):
@@ -155,3 +155,10 @@ def test_a_bare_environment_finds_the_desktop(tmp_path):
         ("DBUS_SESSION_BUS_ADDRESS", f"unix:path={tmp_path}/bus"),
         ("WAYLAND_DISPLAY", "wayland-1"),
     }
+
+
+def test_the_call_that_stops_the_hub_of_another_release_has_not_changed():
+    pid = status()["pid"]
+    with connect.greet(paths.read_address()) as connection:
+        connection.sendall(protocol.pack({"id": 0, "op": "stop"}))
+        until(lambda: has_ended(pid))

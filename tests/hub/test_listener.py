@@ -76,14 +76,14 @@ def test_the_page_needs_its_own_token_host_and_origin(hub):
 def test_no_call_answers_a_prompt_and_no_result_holds_the_pages_token(hub):
     client = hub.client()
     ticket = client.submit(note_and_question(), project="shop", keep=True, open_browser=False)
-    prompt_id, answers = ticket.prompt_id, {"go": as_answer(True)}
+    prompt_id, answers = ticket.prompt_id, {"answers": {"go": as_answer(True)}}
     with connect.greet(paths.read_address()) as connection:
         for op in ("answer", "act", "attach"):
             claim = {"prompt_id": prompt_id, "script": [{"text": "yes"}], "wants_news": False}
-            connection.sendall(protocol.pack({"id": op, "op": op, "answers": answers} | claim))
+            connection.sendall(protocol.pack({"id": op, "op": op, "args": claim | answers}))
             assert ("error" in protocol.receive(connection)) is (op != "attach")
         hub.tab.answer(prompt_id, note="Short")
-        assert "pending" in client.wait(prompt_id, 0.1)
+        assert "pending" in client.wait(prompt_id, 0.1).response
     token = urlsplit(hub.tab.url).path.strip("/")
     assert token not in repr([ticket, client.status(), client.withdraw(prompt_id)])
 

@@ -33,18 +33,18 @@ def no_room(pid):
 def test_with_no_room_nothing_is_asked_or_acknowledged_and_nothing_is_lost():
     with HubClient.connect() as hub:
         tab, waiting = Tab(hub.url()), submit(hub, policy="screen-only")
-        earlier = hub.wait(submit(hub, script=["no"]), 30)
+        earlier = hub.wait(submit(hub, script=["no"]), 30).response
         with no_room(hub.status()["pid"]):
             refused = voiceprompt("confirm", "Go on?", "--say", "yes")
             assert refused.returncode == 4
             assert "free some space" in refused.stderr and "Voice:" not in refused.stderr
             status, reply = tab.submit(waiting, {"go": as_answer(True)})
             assert status == 503 and "free some space" in reply["error"]
-            assert "pending" in hub.wait(waiting, 0)
-            assert hub.wait(earlier["promptId"], 0) == earlier
+            assert "pending" in hub.wait(waiting, 0).response
+            assert hub.wait(earlier["promptId"], 0).response == earlier
         tab.answer(waiting, go=False)
         kill_hub()
-        assert hub.wait(waiting, 30)["answers"] == {"go": as_answer(False)}
+        assert hub.wait(waiting, 30).response["answers"] == {"go": as_answer(False)}
 
 
 def test_a_spoken_yes_that_cannot_be_stored_gets_no_tone_and_goes_to_the_screen(
@@ -59,7 +59,7 @@ def test_a_spoken_yes_that_cannot_be_stored_gets_no_tone_and_goes_to_the_screen(
     monkeypatch.setattr(Store, "save", fail)
     devices.reply_to("shop", "yes")
     until(lambda: hub.tab.view(prompt_id)["fields"]["go"]["reason"] == "The disk is full.")
-    assert "pending" in client.wait(prompt_id, 0)
+    assert "pending" in client.wait(prompt_id, 0).response
     assert "<tone>" not in devices.log
 
 
@@ -114,7 +114,7 @@ def test_a_command_tells_of_a_damaged_store_and_its_advice_works(store_file, tmp
 
 def test_an_entry_that_cannot_be_read_is_an_error_and_no_answer(hub):
     client = hub.client()
-    prompt_id = client.wait(submit(client, script=["no"]), 30)["promptId"]
+    prompt_id = client.wait(submit(client, script=["no"]), 30).response["promptId"]
     run_sql(paths.path(paths.STORE), "UPDATE prompts SET response = '{\"answ'")
     with pytest.raises(Unavailable, match="is damaged"):
         client.wait(prompt_id, 0)

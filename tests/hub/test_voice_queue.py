@@ -12,8 +12,8 @@ from voiceprompt.routing.loading import load_policy
 WITHDRAWN = wording.notice(wording.Notice.WITHDRAWN, load_policy("default"))
 
 
-def value(response):
-    return response["answers"]["go"]["value"]
+def value(result):
+    return result.response["answers"]["go"]["value"]
 
 
 def miss(devices, words):
@@ -41,7 +41,7 @@ def test_a_prompt_keeps_the_floor_through_its_read_back(hub, devices):
     assert "shop" not in devices.reply_to("bucket", "confirm")
     assert value(client.wait(risky, 30)) is True
     devices.await_question("blog")
-    assert "pending" in client.wait(other, 0)
+    assert "pending" in client.wait(other, 0).response
 
 
 def test_the_page_shows_only_the_question_that_is_really_being_asked(hub, devices):
@@ -63,7 +63,7 @@ def test_a_prompt_on_the_screen_holds_nobody_up_and_names_itself_on_return(hub, 
     assert value(client.wait(spoken, 30)) is False
     hub.tab.answer(mixed, note="Short")
     assert "shop" in devices.reply_to("Run the tests", "yes")
-    assert client.wait(mixed, 30)["channels"] == {"note": "screen", "go": "voice"}
+    assert client.wait(mixed, 30).response["channels"] == {"note": "screen", "go": "voice"}
 
 
 @pytest.mark.parametrize("how", ["withdrawn", "caller died", "answered on screen", "cancelled"])
@@ -79,7 +79,7 @@ def test_a_question_that_is_cut_off_says_so_and_waits_for_quiet(hub, devices, ho
     }[how]()
     devices.await_question("blog")
     assert devices.log[1:3] == [WITHDRAWN, "<quiet>"]
-    assert "pending" in second.wait(behind, 0)
+    assert "pending" in second.wait(behind, 0).response
 
 
 def test_a_question_that_is_withdrawn_before_its_turn_is_never_spoken(hub, devices):
@@ -96,7 +96,7 @@ def test_a_script_answers_its_own_prompt_and_never_the_one_being_asked(hub, devi
     live = submit(client)
     devices.await_question("shop")
     assert value(client.wait(submit(client, script=["yes", "yes"]), 30)) is True
-    assert "pending" in client.wait(live, 0)
+    assert "pending" in client.wait(live, 0).response
     assert len(devices.log) == 1
 
 
@@ -151,7 +151,7 @@ def test_a_fault_moves_one_question_to_the_screen_and_the_queue_goes_on(hub, dev
     devices.reply_to("blog", "yes")
     assert value(client.wait(second, 30)) is True
     assert hub.tab.view(first)["fields"]["go"]["reason"] == "The headset was unplugged."
-    assert "pending" in client.wait(first, 0)
+    assert "pending" in client.wait(first, 0).response
 
 
 def test_a_question_that_found_no_device_can_be_asked_once_there_is_one(hub, devices):
@@ -163,3 +163,12 @@ def test_a_question_that_found_no_device_can_be_asked_once_there_is_one(hub, dev
     assert client.ask_again() == 1
     devices.reply_to("shop", "yes")
     assert value(client.wait(prompt_id, 30)) is True
+
+
+def test_a_caller_is_told_by_code_why_a_question_left_the_voice(hub, devices):
+    client, news = hub.client(), []
+    prompt_id = submit(client, on_news=news.append)
+    miss(devices, "Run the tests")
+    until(lambda: client.wait(prompt_id, 0) and news)
+    assert [reason.code for reason in news[0].reasons] == ["no_reply"]
+    assert hub.tab.view(prompt_id)["fields"]["go"]["reasonCode"] == "no_reply"

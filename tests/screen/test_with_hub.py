@@ -36,7 +36,7 @@ async def test_typing_outlasts_the_agents_timeout_and_a_crash_and_is_collected_l
         prompt_id, tab = ask(hub), Tab(hub.url())
         page = await visit(tab.url)
         await typed_and_stored(page, tab, prompt_id, "before")
-        assert hub.wait(prompt_id, 0.01)["pending"]
+        assert hub.wait(prompt_id, 0.01).response["pending"]
 
         kill_hub()
         await expect(page.locator(".link-notice")).to_contain_text("Reconnecting")
@@ -50,7 +50,7 @@ async def test_typing_outlasts_the_agents_timeout_and_a_crash_and_is_collected_l
         await submit(page)
         await expect(page.locator(".outcome")).to_contain_text("not collected yet")
         await expect(phone.locator(".outcome")).to_contain_text("on another screen first")
-        assert hub.wait(prompt_id)["answers"]["text"]["text"] == "before and during"
+        assert hub.wait(prompt_id).response["answers"]["text"]["text"] == "before and during"
         await expect(page.locator(".outcome")).to_contain_text("has collected the answer")
 
         kill_hub()
@@ -76,9 +76,9 @@ async def test_when_a_dead_agent_asks_again_the_page_leads_on_to_the_same_text(v
         await expect(page.locator(".outcome")).to_contain_text("Asked again")
         await page.get_by_role("button", name="Continue there").click()
         await choose(page, "go", "No")
-        assert hub.wait(prompt_id, 0.01)["pending"]
+        assert hub.wait(prompt_id, 0.01).response["pending"]
         await submit(page)
-        assert hub.wait(prompt_id, 20)["answers"]["text"]["text"] == "half a thought"
+        assert hub.wait(prompt_id, 20).response["answers"]["text"]["text"] == "half a thought"
 
 
 async def test_the_pair_command_admits_lists_and_revokes_a_phone(visit):

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from voiceprompt.cli import options
 from voiceprompt.cli.output import tell
+from voiceprompt.hub.client.submission import Request
 from voiceprompt.hub.client.sync import HubClient
+from voiceprompt.hub.operations import News, Said
 from voiceprompt.hub.project import project_of
 from voiceprompt.hub.protocol import Message
-from voiceprompt.hub.submission import Request, is_final
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,11 +63,10 @@ def ask(request: Request, args: argparse.Namespace, *, source: str) -> Message:
         if args.no_browser and narrator.url is None:
             narrator.give_address(hub.url())
         seconds = ticket.timeout_seconds if args.timeout is None else args.timeout
-        response = hub.wait(ticket.prompt_id, seconds)
-        if not is_final(response):
-            response = hub.withdraw(ticket.prompt_id)  # the answer may have come just in time
-        response.pop("withdrawn", None)
-        return response
+        result = hub.wait(ticket.prompt_id, seconds)
+        if not result.is_final:
+            result = hub.withdraw(ticket.prompt_id)  # the answer may have come just in time
+        return result.response
 
 
 class _Narrator:
@@ -76,15 +76,15 @@ class _Narrator:
         self.url: str | None = None
         self._reasons: set[str] = set()
 
-    def on_news(self, news: Message) -> None:
-        if news["news"] == "said":
-            tell(f"Voice: {news['text']}")
-        elif news["news"] == "screen":
-            for reason in news["reasons"]:
-                if reason not in self._reasons:
-                    self._reasons.add(reason)
-                    tell(f"On the screen: {reason}")
-            self.give_address(news["url"])
+    def on_news(self, news: News) -> None:
+        if isinstance(news, Said):
+            tell(f"Voice: {news.text}")
+            return
+        for _, reason in news.reasons:
+            if reason not in self._reasons:
+                self._reasons.add(reason)
+                tell(f"On the screen: {reason}")
+        self.give_address(news.url)
 
     def give_address(self, url: str) -> None:
         if url != self.url:

@@ -11,10 +11,11 @@ from voiceprompt.base.errors import VoicepromptError
 from voiceprompt.base.textfile import parse_json, read_text
 from voiceprompt.cli import asking, options
 from voiceprompt.cli.output import Exit, print_json, tell
-from voiceprompt.dialogue.reasons import GAVE_UP
+from voiceprompt.dialogue.reasons import GAVE_UP, ReasonCode
+from voiceprompt.hub.client.submission import Script
 from voiceprompt.hub.client.sync import HubClient
+from voiceprompt.hub.operations import News, Result, Said
 from voiceprompt.hub.project import project_of
-from voiceprompt.hub.submission import Script, is_final
 
 # The agent's own dialog may be held up behind us, so without --timeout the waits are short.
 _SECONDS_A_FIELD = 60
@@ -36,7 +37,7 @@ def run(args: argparse.Namespace) -> Exit:
         return Exit.OK
     requests = protocol.requests_for(call)
     with HubClient.connect() as hub:
-        response = _Asking(hub, args, project_of(call.folder)).ask(requests)
+        response = _Asking(hub, args, project_of(call.folder)).ask(requests).response
         output = protocol.decision(call, response, lambda: _reason(hub, response, args))
     if output:
         print_json(output)
@@ -49,22 +50,22 @@ class _Asking:
     def __init__(self, hub: HubClient, args: argparse.Namespace, project: str) -> None:
         self._hub, self._args, self._project = hub, args, project
         self._parent = os.getppid()
-        self._screen_reasons: set[str] = set()
+        self._screen_reasons: set[ReasonCode | None] = set()
 
-    def ask(self, requests: Requests) -> Json:
+    def ask(self, requests: Requests) -> Result:
         first, on_screen = requests
         prompt_id = self._submit(first, self._args.script, open_browser=on_screen is None)
         seconds = self._args.timeout
         deadline = time.monotonic() + (
             _SECONDS_A_FIELD * len(first["fields"]) if seconds is None else seconds
         )
-        response = self._wait(prompt_id, deadline, until_screen=True)
+        result = self._wait(prompt_id, deadline, until_screen=True)
         gave_up = seconds is None and self._screen_reasons & GAVE_UP
-        if is_final(response) or gave_up or not self._may_wait(deadline):
-            return self._end(response)
+        if result.is_final or gave_up or not self._may_wait(deadline):
+            return self._end(result)
         if on_screen is not None:
-            if "pending" not in (response := self._end(response)):
-                return response
+            if (result := self._end(result)).status != "withdrawn":
+                return result
             script = None if self._args.script is None else ()
             prompt_id = self._submit(on_screen, script, open_browser=True)
         if self._args.no_browser:  # otherwise it stays out of the agent's logs: it can answer
@@ -85,27 +86,27 @@ class _Asking:
             on_news=self._on_news,
         ).prompt_id
 
-    def _on_news(self, news: Json) -> None:
-        if news["news"] == "said":
-            tell(f"Voice: {news['text']}")
-        elif news["news"] == "screen":
-            self._screen_reasons.update(news["reasons"] or ["It is on the screen."])
+    def _on_news(self, news: News) -> None:
+        if isinstance(news, Said):
+            tell(f"Voice: {news.text}")
+        else:
+            self._screen_reasons.update([reason.code for reason in news.reasons] or [None])
 
-    def _wait(self, prompt_id: str, deadline: float, *, until_screen: bool) -> Json:
+    def _wait(self, prompt_id: str, deadline: float, *, until_screen: bool) -> Result:
         while True:
             left = max(0.0, deadline - time.monotonic())
-            response = self._hub.wait(prompt_id, min(left, _LOOK_SECONDS))
+            result = self._hub.wait(prompt_id, min(left, _LOOK_SECONDS))
             has_moved = until_screen and self._screen_reasons
-            if is_final(response) or has_moved or not self._may_wait(deadline):
-                return response
+            if result.is_final or has_moved or not self._may_wait(deadline):
+                return result
 
     def _may_wait(self, deadline: float) -> bool:
         """An agent that is killed may leave its hook running, with the microphone open."""
         return time.monotonic() < deadline and os.getppid() == self._parent
 
-    def _end(self, response: Json) -> Json:
+    def _end(self, result: Result) -> Result:
         """An answer that came just in time still counts."""
-        return response if is_final(response) else self._hub.withdraw(response["promptId"])
+        return result if result.is_final else self._hub.withdraw(result.prompt_id)
 
 
 def _reason(hub: HubClient, response: Json, args: argparse.Namespace) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from voiceprompt.base.errors import Refused
+from voiceprompt.dialogue.reasons import ReasonCode
 from voiceprompt.dialogue.state import State
 from voiceprompt.dialogue.view import FieldView, View
 from voiceprompt.prompt.answers import Answer, Channel, EditTextAnswer, Response
@@ -114,10 +115,12 @@ class Merge:
         fields = {}
         for field in self._prompt.fields:
             own, route = state.fields[field.id], self.route(field)
+            code = own.moved_code if own.moved else ReasonCode.VOICE_OFF
             fields[field.id] = FieldView(
                 channel=route.channel,
                 rule=route.rule,
                 reason=route.reason,
+                reason_code=None if route == own.route else code,
                 risky=isinstance(field, Confirm) and risk.is_risky(field, policy, self._prompt),
                 answer=own.answer,
                 answered_by=own.answered_by,

@@ -5,6 +5,7 @@ from typing import Literal, Self
 from pydantic import BaseModel
 
 from voiceprompt.dialogue.question import Stage
+from voiceprompt.dialogue.reasons import ReasonCode
 from voiceprompt.dialogue.view import Status
 from voiceprompt.prompt.answers import Answer, Channel
 from voiceprompt.routing.router import Route
@@ -15,6 +16,7 @@ VERSION = 1
 class FieldState(BaseModel):
     route: Route
     moved: str | None = None  # why a spoken field left the voice
+    moved_code: ReasonCode | None = None
     answer: Answer | None = None
     answered_by: Channel | None = None
     former: Answer | None = None  # the answer that it had before it was reopened

@@ -9,6 +9,7 @@ from voiceprompt.dialogue import reasons, wording
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.merge import Merge
 from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Question, Stage, Turn
+from voiceprompt.dialogue.reasons import Reason, ReasonCode
 from voiceprompt.dialogue.state import State, Talk
 from voiceprompt.dialogue.view import Status
 from voiceprompt.dialogue.wording import Notice, Wording
@@ -52,7 +53,7 @@ class Transition:
                     self._supply(talk, answer)
             case on.VoiceFailed(turn_id, reason):
                 if talk and talk.turn_id == turn_id:
-                    self._hand_over(talk, reason)
+                    self._hand_over(talk, Reason(ReasonCode.VOICE_FAILED, reason))
             case on.VoiceOff(reason):
                 self._voice_off(reason)
             case on.AskAloud():
@@ -195,7 +196,7 @@ class Transition:
             case Outcome.BACK:
                 self._back(talk, meant.correction)
             case Outcome.SCREEN if self.state.has_screen:
-                self._hand_over(talk, "You asked to see it.")
+                self._hand_over(talk, reasons.ASKED_TO_SEE)
             case Outcome.SCREEN:
                 self._say(Notice.NO_SCREEN)
                 self._ask(talk)
@@ -248,7 +249,7 @@ class Transition:
             talk.stage, talk.proposed = Stage.READING_BACK, field.accept(correction)
             self._ask(talk)
 
-    def _hand_over(self, talk: Talk, reason: str) -> None:
+    def _hand_over(self, talk: Talk, reason: Reason) -> None:
         field = self.merge.field(talk.field_id)
         self.state.talk = None
         if not self.state.has_screen:
@@ -258,14 +259,16 @@ class Transition:
         if not isinstance(field, Confirm | SingleSelect):
             self.merge.set_draft(field, talk.proposed)  # dictation is too much work to lose
         if self.policy.mode == "whole-prompt":
+            together = Reason(ReasonCode.KEPT_TOGETHER, whole_prompt_reason(field.label))
             for other in self.merge.open_fields():
                 if not self.merge.on_screen(other):
-                    self._move(other, whole_prompt_reason(field.label))
+                    self._move(other, together)
         self.actions.append(do.ShowScreen())
         self._announce(field, Notice.HANDED_OVER, field.label)
 
-    def _move(self, field: Field, reason: str) -> None:
-        self.state.fields[field.id].moved = reason
+    def _move(self, field: Field, reason: Reason) -> None:
+        own = self.state.fields[field.id]
+        own.moved_code, own.moved = reason
         self.actions.append(do.Routed(field.id, self.merge.route(field)))
 
     def _voice_off(self, reason: str) -> None:
@@ -282,7 +285,7 @@ class Transition:
         self.state.voice_off = self.state.announced = None
         self.state.opening_said = False
         for own in self.state.fields.values():
-            own.moved = own.touch_timer = None
+            own.moved = own.moved_code = own.touch_timer = None
 
     def _say(self, notice: Notice, *labels: str) -> None:
         speaks = any(rule.channel == "voice" for rule in self.policy.rules)

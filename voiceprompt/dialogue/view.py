@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from voiceprompt.dialogue.reasons import ReasonCode
 from voiceprompt.prompt.answers import Answer, Channel, Wire
 
 # A prompt is withdrawn when its caller takes it back, and cancelled when the person does.
@@ -12,6 +13,7 @@ class FieldView(Wire):
     channel: Channel  # where it is asked now
     rule: str
     reason: str
+    reason_code: ReasonCode | None = None  # if it has left the voice
     risky: bool = False
     answer: Answer | None = None
     answered_by: Channel | None = None

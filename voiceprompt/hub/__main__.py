@@ -1,4 +1,4 @@
-"""The hub's process. Only `launching` starts it, and reads what it prints before it listens."""
+"""The hub's process. Only `client.launch` starts it, and reads what it prints before it listens."""
 
 import asyncio
 import faulthandler

@@ -21,18 +21,19 @@ BROWSER = (
     "XDG_CURRENT_DESKTOP",
 )
 MODELS = ("VOICEPROMPT_CACHE", "XDG_CACHE_HOME")
+VARIABLES = SOUND + BROWSER + MODELS
 
 _WSL_SOUND = Path("/mnt/wslg/PulseServer")
 
 
 def ours() -> dict[str, str]:
-    found = {name: value for name in SOUND + BROWSER + MODELS if (value := os.environ.get(name))}
+    found = {name: value for name in VARIABLES if (value := os.environ.get(name))}
     return found | {n: str(places.expanded(found[n]).absolute()) for n in MODELS if n in found}
 
 
 def adopt(callers: Mapping[str, str]) -> None:
     """The latest caller knows best: the hub may have outlived the login that started it."""
-    os.environ.update({n: v for n, v in callers.items() if n in SOUND + BROWSER + MODELS})
+    os.environ.update({n: v for n, v in callers.items() if n in VARIABLES})
 
 
 def for_voice() -> tuple[str | None, ...]:

@@ -1,9 +1,9 @@
 """What passes between the hub and its clients: JSON objects, each after its length.
 
 A connection opens with {"token"}, which the hub answers with {"countersign"}. Then each
-{"id", "op", ...} gets one {"id", "result"} or {"id", "error"}, in any order, and {"news", ...}
-may come between them. The greeting and the op "stop" must never change: they are how one
-release replaces the hub of another.
+{"id", "op", "args"} gets one {"id", "result"} or {"id", "error"}, in any order, and {"news", ...}
+may come between them. `operations` lists them. The greeting and {"id", "op": "stop"} must never
+change: they are how one release replaces the hub of another.
 """
 
 import json
@@ -16,7 +16,7 @@ from voiceprompt.base.errors import BadInput, Refused, Unavailable, VoicepromptE
 if TYPE_CHECKING:
     from asyncio import StreamReader
 
-VERSION = 1
+VERSION = 2
 LOOPBACK = "127.0.0.1"
 MAX_GREETING_BYTES = 1024
 MAX_MESSAGE_BYTES = 128 * 1024 * 1024  # recordings travel in it

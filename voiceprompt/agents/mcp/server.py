@@ -16,6 +16,7 @@ from voiceprompt.agents import SERVER_NAME, WAIT_TOOL_NAME
 from voiceprompt.agents.mcp import tools
 from voiceprompt.agents.mcp.callers import Callers, Line
 from voiceprompt.base.errors import BadInput, VoicepromptError
+from voiceprompt.hub.operations import Result
 from voiceprompt.prompt.lenient import letters_of
 from voiceprompt.prompt.tool import TOOL_NAME
 
@@ -92,33 +93,31 @@ class _Calls:
                 open_browser=self._options.open_browser,
             )
             seconds = min(self._options.timeout_seconds, ticket.timeout_seconds)
-            response = await self._wait(ctx, line, ticket.prompt_id, seconds)
-            return tools.responded(response, ticket.voice_problem)
+            result = await self._wait(ctx, line, ticket.prompt_id, seconds)
+            return tools.responded(result, ticket.voice_problem)
 
     async def _collect(self, ctx: Context, arguments: dict[str, Any]) -> types.CallToolResult:
         prompt_id = next((v for key, v in arguments.items() if letters_of(key) == "promptid"), None)
         if not (isinstance(prompt_id, str) and (prompt_id := prompt_id.strip())):
             raise BadInput("promptId: is required. Give the one from the pending result.")
         async with self._callers.line(prompt_id) as line:
-            response = await self._wait(ctx, line, prompt_id, self._options.timeout_seconds)
-            return tools.responded(response)
+            result = await self._wait(ctx, line, prompt_id, self._options.timeout_seconds)
+            return tools.responded(result)
 
-    async def _wait(
-        self, ctx: Context, line: Line, prompt_id: str, seconds: float
-    ) -> dict[str, Any]:
-        response: dict[str, Any] = {"pending": True, "promptId": prompt_id}
+    async def _wait(self, ctx: Context, line: Line, prompt_id: str, seconds: float) -> Result:
+        result = Result("open", {"pending": True, "promptId": prompt_id})
         progress = asyncio.create_task(_report_progress(ctx, prompt_id))
         try:
             async with self._withdrawn_on_cancel(ctx, line, prompt_id):
                 with anyio.CancelScope() as connected:
                     if ctx.request is not None:
                         ctx.request.scope[ON_DISCONNECT].append(connected.cancel)
-                    response = await line.hub.wait(prompt_id, seconds)
-                    if "pending" in response and "withdrawn" not in response:
+                    result = await line.hub.wait(prompt_id, seconds)
+                    if not result.is_final:
                         line.still_open = prompt_id
         finally:
             progress.cancel()
-        return response
+        return result
 
     @asynccontextmanager
     async def _withdrawn_on_cancel(

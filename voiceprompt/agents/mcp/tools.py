@@ -8,6 +8,7 @@ from mcp import types
 
 from voiceprompt.agents import WAIT_TOOL_NAME
 from voiceprompt.base.errors import BadInput, VoicepromptError
+from voiceprompt.hub.operations import Result
 from voiceprompt.prompt.tool import TOOL_DESCRIPTION, TOOL_NAME, input_schema, result_of
 
 INSTRUCTIONS = (
@@ -54,10 +55,12 @@ def _tool(
     )
 
 
-def responded(response: dict[str, Any], voice_problem: str | None = None) -> types.CallToolResult:
+def responded(result: Result, voice_problem: str | None = None) -> types.CallToolResult:
+    response = result.response
     if "pending" not in response:
         next_step = "Don't ask the same again, unless the user tells you to."
-    elif "withdrawn" in response:
+    elif result.status == "withdrawn":
+        response = response | {"withdrawn": True}
         next_step = f"The prompt was withdrawn. Call {TOOL_NAME} if you still need an answer."
     else:
         next_step = (

@@ -9,19 +9,9 @@ from voiceprompt.agents import SERVER_NAME, WAIT_TOOL_NAME
 from voiceprompt.agents.setup.entries import Entry, Hook, ListItem, Server
 from voiceprompt.agents.setup.files import SettingsFile
 from voiceprompt.base import places
+from voiceprompt.hub import environment
 from voiceprompt.prompt.tool import TOOL_NAME
 
-# What the sound server and a browser are found by.
-_DESKTOP_VARIABLES = (
-    "DISPLAY",
-    "WAYLAND_DISPLAY",
-    "XAUTHORITY",
-    "XDG_RUNTIME_DIR",
-    "XDG_CACHE_HOME",
-    "DBUS_SESSION_BUS_ADDRESS",
-    "PULSE_SERVER",
-    "BROWSER",
-)
 _HOUR = 3600
 _MARGIN_SECONDS = 60
 
@@ -79,7 +69,7 @@ def _codex() -> Target:
         ("mcp_servers", SERVER_NAME),
         _HOUR,
         defaults={"startup_timeout_sec": 30, "tool_timeout_sec": _HOUR + _MARGIN_SECONDS},
-        passed_variables=(*_DESKTOP_VARIABLES, "VOICEPROMPT_HOME", "VOICEPROMPT_CACHE"),
+        passed_variables=(*environment.VARIABLES, "VOICEPROMPT_HOME"),
     )
     hook = Hook(folder / "hooks.json", "codex", "PermissionRequest", "*")
     return Target(server, (hook,), "Restart Codex and trust the hook in /hooks, or it is skipped.")
@@ -106,7 +96,7 @@ def _copilot() -> Target:
         _folder("COPILOT_HOME", "~/.copilot") / "mcp-config.json",
         ("mcpServers", SERVER_NAME),
         wait,
-        environment={name: os.environ[name] for name in _DESKTOP_VARIABLES if name in os.environ},
+        environment=environment.ours(),
         defaults={"type": "local", "tools": ["*"], "timeout": (wait + _MARGIN_SECONDS) * 1000},
     )
     return Target(server, next_step="Restart Copilot CLI.")

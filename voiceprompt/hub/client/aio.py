@@ -1,19 +1,18 @@
 """The hub, for a server: one connection that lasts, and carries many calls at once."""
 
 import asyncio
-import itertools
 import logging
-import time
 from contextlib import suppress
-from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 from voiceprompt.base.errors import VoicepromptError
-from voiceprompt.hub import protocol, submission
+from voiceprompt.hub import operations as ops
+from voiceprompt.hub import protocol
 from voiceprompt.hub.client import connect
-from voiceprompt.hub.client.sync import LATE_SECONDS, REPLY_SECONDS
+from voiceprompt.hub.client.session import Call, Session, waiting
+from voiceprompt.hub.client.submission import Request, SubmitOptions, compose
+from voiceprompt.hub.operations import R, Result, Ticket
 from voiceprompt.hub.protocol import Message
-from voiceprompt.hub.submission import Request, Script, Ticket
 
 log = logging.getLogger(__name__)
 
@@ -21,40 +20,40 @@ log = logging.getLogger(__name__)
 class _Link:
     """One connection, with the calls that are under way on it."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._writer = writer
-        self._ids = itertools.count(1)
-        self._replies: dict[int, asyncio.Future[Message | None]] = {}
+    def __init__(
+        self, session: Session, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
+        self._session, self._writer = session, writer
+        self._replies: dict[int | None, asyncio.Future[Message | None]] = {}
         self.reading = asyncio.create_task(self._read(reader))
 
     @property
     def is_up(self) -> bool:
         return not self._writer.is_closing()
 
-    def tell(self, message: Message) -> int:
-        call_id = next(self._ids)
-        if self.is_up:
-            self._writer.write(protocol.pack(message | {"id": call_id}))
-        return call_id
-
-    async def call(self, message: Message, seconds: float | None) -> Any:
+    async def perform(self, call: Call[R]) -> R:
         if not self.is_up:
             raise ConnectionError
-        call_id = self.tell(message)
+        call_id, data, patience_seconds = self._session.sending(call)
+        self._writer.write(data)
         self._replies[call_id] = asyncio.get_running_loop().create_future()
         try:
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(patience_seconds):
                 reply = await self._replies[call_id]
         except (asyncio.CancelledError, TimeoutError):
-            self.tell({"op": "abandon", "call_id": call_id})
-            if message["op"] == "submit":  # nobody would ever learn its id
-                self.tell({"op": "withdraw", "prompt_id": message["prompt_id"]})
+            self._tell(Call(ops.ABANDON, {"call_id": call_id}))
+            if call.operation is ops.SUBMIT:  # nobody would ever learn its id
+                self._tell(Call(ops.WITHDRAW, {"prompt_id": call.arguments["prompt_id"]}))
             raise
         finally:
             del self._replies[call_id]
         if reply is None:
             raise ConnectionError
-        return protocol.result_of(reply)
+        return self._session.result(call, reply)
+
+    def _tell(self, call: Call[Any]) -> None:
+        if self.is_up:
+            self._writer.write(self._session.sending(call).data)
 
     def close(self) -> None:
         self._writer.close()
@@ -64,13 +63,14 @@ class _Link:
             with suppress(OSError):
                 while True:
                     reply = await protocol.receive_async(reader)
-                    if (waiting := self._replies.get(reply.get("id", 0))) and not waiting.done():
-                        waiting.set_result(reply)
+                    awaited = self._replies.get(self._session.received(reply))
+                    if awaited and not awaited.done():
+                        awaited.set_result(reply)
         finally:
             self.close()
-            for waiting in self._replies.values():
-                if not waiting.done():
-                    waiting.set_result(None)
+            for awaited in self._replies.values():
+                if not awaited.done():
+                    awaited.set_result(None)
 
 
 class AsyncHubClient:
@@ -80,10 +80,9 @@ class AsyncHubClient:
     """
 
     def __init__(self, *, start: bool = True) -> None:
-        self._start = start
+        self._start, self._session = start, Session()
         self._link: _Link | None = None
         self._linking: asyncio.Task[_Link] | None = None
-        self._attachments: dict[str, Message] = {}
         self._closed = False
 
     @classmethod
@@ -100,55 +99,24 @@ class AsyncHubClient:
         if self._link is not None:
             self._link.close()
 
-    async def submit(
-        self,
-        request: Request,
-        *,
-        project: str,
-        keep: bool,
-        policy: str | Path | None = None,
-        recognizer: str | None = None,
-        script: Script | None = None,
-        open_browser: bool = True,
-    ) -> Ticket:
+    async def submit(self, request: Request, **options: Unpack[SubmitOptions]) -> Ticket:
         """Cancelling it withdraws the prompt, if that was already accepted."""
-        message = submission.compose(
-            request,
-            project=project,
-            policy=policy,
-            recognizer=recognizer,
-            script=script,
-            open_browser=open_browser,
-            keep=keep,
-        )
-        ticket = Ticket(**await self._call(message))
-        self._attachments[ticket.prompt_id] = submission.attachment(message)
-        return ticket
+        return await self._perform(self._session.submitting(compose(request, **options)))
 
-    async def wait(self, prompt_id: str, timeout_seconds: float | None = None) -> Message:
+    async def wait(self, prompt_id: str, timeout_seconds: float | None = None) -> Result:
         """Cancelling it leaves the prompt open. Waiting for a dead caller's prompt adopts it."""
-        deadline = None if timeout_seconds is None else time.monotonic() + timeout_seconds
-        return self._noted(await self._call(submission.waiting(prompt_id), deadline))
+        return await self._perform(waiting(prompt_id, timeout_seconds))
 
-    async def withdraw(self, prompt_id: str) -> Message:
-        return self._noted(await self._call({"op": "withdraw", "prompt_id": prompt_id}))
+    async def withdraw(self, prompt_id: str) -> Result:
+        return await self._perform(Call(ops.WITHDRAW, {"prompt_id": prompt_id}))
 
-    def _noted(self, response: Message) -> Message:
-        if submission.is_final(response):
-            self._attachments.pop(response["promptId"], None)
-        return response
-
-    async def _call(self, message: Message, deadline: float | None = None) -> Any:
+    async def _perform(self, call: Call[R]) -> R:
         for _ in range(connect.MOST_RECONNECTS):
             try:
                 link = self._link
                 if link is None or not link.is_up:
                     link = await asyncio.shield(self._relink())
-                if message["op"] != "wait":
-                    return await link.call(message, REPLY_SECONDS)
-                seconds = connect.seconds_until(deadline)
-                patience = None if seconds is None else seconds + LATE_SECONDS
-                return await link.call(message | {"seconds": seconds}, patience)
+                return await link.perform(call)
             except TimeoutError:
                 raise connect.not_answering() from None
             except OSError:
@@ -164,20 +132,17 @@ class AsyncHubClient:
         return self._linking
 
     async def _connect(self) -> _Link:
-        again = bool(self._attachments)
+        again = bool(self._session.claims)
         try:
             connection = await asyncio.to_thread(connect.dial, start=self._start, again=again)
         except connect.NoHub:
-            self._attachments.clear()
+            self._session.claims.clear()
             raise
-        link = _Link(*await asyncio.open_connection(sock=connection))
+        link = _Link(self._session, *await asyncio.open_connection(sock=connection))
         try:
-            for prompt_id, attachment in list(self._attachments.items()):
-                is_open = False
+            for claim in list(self._session.claims.values()):
                 with suppress(VoicepromptError):  # a wait for that prompt will tell
-                    is_open = await link.call(attachment, REPLY_SECONDS)
-                if not is_open:
-                    self._attachments.pop(prompt_id, None)
+                    await link.perform(claim)
         except BaseException:
             link.close()
             raise
@@ -188,7 +153,7 @@ class AsyncHubClient:
     def _on_lost(self, reading: asyncio.Task[None]) -> None:
         """Open prompts must come back even while no call waits for them."""
         is_replaced = self._link is not None and self._link.is_up
-        if self._attachments and not (self._closed or is_replaced or reading.cancelled()):
+        if self._session.claims and not (self._closed or is_replaced or reading.cancelled()):
             self._relink()
 
 

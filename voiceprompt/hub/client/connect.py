@@ -1,7 +1,6 @@
 """Gets a connection to the hub, starting one or replacing an outdated one where it must."""
 
 import socket
-import time
 from contextlib import suppress
 
 from voiceprompt.base import places
@@ -78,10 +77,6 @@ def keeps_stopping() -> Unavailable:
 
 def not_answering() -> Unavailable:
     return Unavailable("The hub does not answer. Run `voiceprompt hub stop`, and try again.")
-
-
-def seconds_until(deadline: float | None) -> float | None:
-    return None if deadline is None else max(0.0, deadline - time.monotonic())
 
 
 def _is_outdated(address: Address, again: bool) -> bool:

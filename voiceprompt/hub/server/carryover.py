@@ -19,7 +19,7 @@ def likeness_of(project: str, prompt: Prompt) -> str:
     return hashlib.sha256(json.dumps([project, prompt.to_dict()]).encode()).hexdigest()
 
 
-def leftovers_of(entry: Entry) -> dict[str, Answer]:
+def drafts_from(entry: Entry) -> dict[str, Answer]:
     if entry.view.status == "cancelled":
         return {}
     is_withdrawn = entry.view.status == "withdrawn"

@@ -1,4 +1,4 @@
-"""Lets in the clients that have the token, and carries their calls to the host."""
+"""Lets in the clients that have the token, and carries their calls to the hub."""
 
 import asyncio
 import logging
@@ -8,6 +8,7 @@ from contextlib import suppress
 from voiceprompt.base.errors import Unavailable, VoicepromptError
 from voiceprompt.hub import paths, protocol
 from voiceprompt.hub.client import connect
+from voiceprompt.hub.operations import ABANDON
 from voiceprompt.hub.protocol import Message
 from voiceprompt.hub.server.rpc import HubServer
 
@@ -17,9 +18,9 @@ log = logging.getLogger(__name__)
 class HubListener:
     """Its secrets are new for each hub, and are known to whoever can read the address file."""
 
-    def __init__(self, host: HubServer) -> None:
+    def __init__(self, hub: HubServer) -> None:
         self.token, self.countersign = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
-        self._host = host
+        self._hub = hub
         self._serving: set[asyncio.Task[None]] = set()
 
     def on_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -37,7 +38,7 @@ class HubListener:
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         if not await self._admits(reader):
             return
-        connection = Connection(self._host, writer)
+        connection = Connection(self._hub, writer)
         connection.send({"countersign": self.countersign})
         try:
             with suppress(OSError):
@@ -45,7 +46,7 @@ class HubListener:
                     connection.take(await protocol.receive_async(reader))
         finally:
             connection.abandon_all()
-        self._host.desk.release(connection)
+        self._hub.prompts.release(connection)
 
     async def _admits(self, reader: asyncio.StreamReader) -> bool:
         try:
@@ -60,9 +61,9 @@ class HubListener:
 class Connection:
     """One admitted client, with its calls that are under way. Implements `Caller`."""
 
-    def __init__(self, host: HubServer, writer: asyncio.StreamWriter) -> None:
+    def __init__(self, hub: HubServer, writer: asyncio.StreamWriter) -> None:
         self.pid = 0
-        self._host, self._writer = host, writer
+        self._hub, self._writer = hub, writer
         self._calls: dict[str, asyncio.Task[None]] = {}
 
     def send(self, message: Message) -> None:
@@ -72,8 +73,8 @@ class Connection:
     def take(self, message: Message) -> None:
         if isinstance(pid := message.get("pid"), int):
             self.pid = pid
-        if message.get("op") == "abandon":
-            if task := self._calls.get(str(message.get("call_id"))):
+        if message.get("op") == ABANDON.name:
+            if task := self._calls.get(str(message["args"]["call_id"])):
                 task.cancel()
             return
         call_id = str(message.get("id"))
@@ -86,7 +87,7 @@ class Connection:
 
     async def _answer(self, message: Message) -> None:
         try:
-            reply = {"result": await self._host.call(self, message)}
+            reply = {"result": await self._hub.call(self, message)}
         except VoicepromptError as error:
             reply = {"error": protocol.describe(error)}
         except Exception as error:

@@ -24,45 +24,45 @@ TIDY_SECONDS = 600
 async def serve(on_listening: Callable[[], None]) -> None:
     """The caller holds the hub's lock."""
     with Store(writable=True) as store:
-        host = HubServer(store)
+        hub = HubServer(store)
         with suppress(NotImplementedError):  # Windows
             for number in (signal.SIGTERM, signal.SIGINT):
-                asyncio.get_running_loop().add_signal_handler(number, host.stopping.set)
-        async with host.running():
-            door = HubListener(host)
-            server = await _listen(door)
+                asyncio.get_running_loop().add_signal_handler(number, hub.stopping.set)
+        async with hub.running():
+            listener = HubListener(hub)
+            server = await _listen(listener)
             try:
                 port = server.sockets[0].getsockname()[1]
                 ours = (protocol.VERSION, protocol.installed_at(), os.getpid(), port)
-                address = paths.Address(*ours, door.token, door.countersign)
+                address = paths.Address(*ours, listener.token, listener.countersign)
                 paths.write_address(address)
                 on_listening()
-                log.info("Stopping, since %s.", await _reason_to_stop(host, address, store.path))
+                log.info("Stopping, since %s.", await _reason_to_stop(hub, address, store.path))
             finally:
                 server.close()
-                await door.close()
+                await listener.close()
 
 
-async def _listen(door: HubListener) -> asyncio.Server:
+async def _listen(listener: HubListener) -> asyncio.Server:
     try:
-        return await asyncio.start_server(door.on_connection, protocol.LOOPBACK, 0, backlog=512)
+        return await asyncio.start_server(listener.on_connection, protocol.LOOPBACK, 0, backlog=512)
     except OSError as error:
         raise Unavailable(f"The hub can't listen on {protocol.LOOPBACK}: {error}.") from None
 
 
-async def _reason_to_stop(host: HubServer, address: paths.Address, store: Path) -> str:
+async def _reason_to_stop(hub: HubServer, address: paths.Address, store: Path) -> str:
     identity, tidied_at = _identity(store), time.monotonic()
     while True:
         with suppress(TimeoutError):
-            await asyncio.wait_for(host.stopping.wait(), LOOK_SECONDS)
+            await asyncio.wait_for(hub.stopping.wait(), LOOK_SECONDS)
             return "it was told to, or its port was changed"
         if paths.read_address() != address or _identity(store) != identity:
             return "its files were moved or deleted"
-        if host.is_idle:
+        if hub.is_idle:
             return "it is idle"
         if time.monotonic() - tidied_at > TIDY_SECONDS:
             tidied_at = time.monotonic()
-            host.desk.tidy()
+            hub.prompts.tidy()
 
 
 def _identity(file: Path) -> int | None:

@@ -9,8 +9,10 @@ from voiceprompt.base.errors import Refused
 from voiceprompt.dialogue import actions as do
 from voiceprompt.dialogue.events import AskAloud, ScreenEvent
 from voiceprompt.dialogue.machine import Dialogue
+from voiceprompt.dialogue.reasons import UNSENT_DRAFT, Reason
 from voiceprompt.dialogue.view import View
 from voiceprompt.hub import paths
+from voiceprompt.hub.operations import News, OnScreen, Said
 from voiceprompt.hub.project import name_of
 from voiceprompt.hub.protocol import Message
 from voiceprompt.hub.server.page import HubPage
@@ -20,6 +22,8 @@ from voiceprompt.hub.store.prompts import Store, Terms
 from voiceprompt.orchestrator import Run
 from voiceprompt.prompt.answers import Response
 from voiceprompt.screen.protocol import Form
+
+CALLER_GONE = "Its caller has gone. What you answer is kept for when it asks again."
 
 
 class Caller(Protocol):
@@ -34,7 +38,7 @@ class Services:
 
     store: Store
     page: HubPage
-    room: VoiceQueue
+    queue: VoiceQueue
     on_step: Callable[["OpenPrompt"], None]
 
 
@@ -48,7 +52,7 @@ class QueuedForm:
     def view(self) -> View:
         """To show a waiting question as being asked would invite a yes that lands on another."""
         view = self._run.view()
-        return view if self._voice.has_floor else view.model_copy(update={"asking": None})
+        return view if self._voice.has_voice else view.model_copy(update={"asking": None})
 
     def act(self, event: ScreenEvent) -> None:
         if isinstance(event, AskAloud) and paths.is_muted():
@@ -63,12 +67,12 @@ class OpenPrompt:
         self.terms, self._services = terms, services
         self.callers: dict[Caller, bool] = {}  # and whether each wants news
         self.is_awaiting_caller = False  # after a restart, for a short while
-        self.silent_because: str | None = None
+        self.is_silenced_by_mute = False
         self.ended = asyncio.Event()
-        self.script = PrivateVoice(self._said)
+        self.script = PrivateVoice(lambda text: self._tell(Said(text)))
         self._adding: tuple[int, str | None] | None = None
         self.policy, name = dialogue.policy, name_of(terms.project)
-        aloud = ProjectVoice(services.room, name, dialogue.policy, terms.recognizer)
+        aloud = ProjectVoice(services.queue, name, dialogue.policy, terms.recognizer)
         self.run = Run(
             dialogue.prompt,
             dialogue.policy,
@@ -96,17 +100,18 @@ class OpenPrompt:
 
     async def resume(self, silent_because: str | None) -> None:
         """Goes on from the first open field, unless the voice is already at it."""
-        self.silent_because = silent_because
+        self.is_silenced_by_mute = silent_because is not None and paths.is_muted()
         if self.run.view().asking is None:
             await self.run.start(silent_because=silent_because)
 
-    def silence(self, reason: str) -> None:
-        self.silent_because = reason
-        self.run.silence(reason)
+    def silence(self) -> None:
+        """For a mute, or because its caller has gone."""
+        self.is_silenced_by_mute = bool(self.callers)
+        self.run.silence(MUTED if self.callers else CALLER_GONE)
 
-    def reasons_for_screen(self) -> list[str]:
+    def reasons_for_screen(self) -> list[Reason]:
         reasons = [
-            field.reason if field.draft is None else "What you entered is there, not yet sent."
+            Reason(field.reason_code, field.reason) if field.draft is None else UNSENT_DRAFT
             for field in self.run.view().fields.values()
             if field.draft is not None or (field.channel == "screen" and field.answer is None)
         ]
@@ -120,16 +125,14 @@ class OpenPrompt:
         """A prompt that nobody waits for is there to be found, but calls for no attention."""
         if self.callers and self.is_open:
             page = self._services.page
-            self._tell({"news": "screen", "url": page.url, "reasons": self.reasons_for_screen()})
+            self._tell(OnScreen(page.url, self.reasons_for_screen()))
             await page.show(self._form, may_open_browser=self.terms.open_browser)
 
-    def _said(self, text: str) -> None:
-        self._tell({"news": "said", "text": text})
-
-    def _tell(self, news: Message) -> None:
+    def _tell(self, news: News) -> None:
+        message = {"news": type(news).__name__, "prompt_id": self.terms.id, **news._asdict()}
         for caller, wants_news in self.callers.items():
             if wants_news:
-                caller.send(news | {"prompt_id": self.terms.id})
+                caller.send(message)
 
     def _save(
         self, dialogue: Dialogue, reports: Sequence[do.Report], response: Response | None

@@ -1,9 +1,10 @@
 """The hub's parts put together, and what each call from a client does with them."""
 
 import asyncio
+import inspect
 import os
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from importlib import metadata
 from typing import Any
@@ -12,6 +13,7 @@ from voiceprompt.base.errors import BadInput, Refused, Unavailable
 from voiceprompt.base.settings import load_settings
 from voiceprompt.dialogue.events import AskAloud
 from voiceprompt.hub import environment, paths
+from voiceprompt.hub import operations as ops
 from voiceprompt.hub.project import name_of
 from voiceprompt.hub.protocol import Message
 from voiceprompt.hub.server.open_prompt import Caller
@@ -24,9 +26,6 @@ from voiceprompt.screen.protocol import HistoryEntry, Origin, SessionGrant
 
 SCRIPTED_IDLE_SECONDS = 20  # a test run should not leave a hub behind for an hour
 
-_NEED_SETTINGS = ("submit", "warm", "url", "open", "again")
-_BY_A_PERSON = ("warm", "open", "again", "pair")
-
 
 class HubServer:
     """Implements the page's `Controls`."""
@@ -36,89 +35,81 @@ class HubServer:
         self.stopping = asyncio.Event()
         self._store = store
         self._page = HubPage(store, lambda: self.settings, self)
-        self._room = VoiceQueue(lambda: self.settings, self._page.server.inbox.level)
-        self.desk = OpenPrompts(store, self._page, self._room, lambda: self.settings)
+        self._queue = VoiceQueue(lambda: self.settings, self._page.server.inbox.level)
+        self.prompts = OpenPrompts(store, self._page, self._queue, lambda: self.settings)
         self._started_at = now_ms()
         self._called_at = time.monotonic()
         self._calls = 0
         self._only_scripted = True
+        self._handlers = self._make_handlers()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        async with self._room:
+        async with self._queue:
             # First, or a tab that reconnects would be told that its forms are gone.
-            await self.desk.restore()
-            self.desk.tidy()
+            await self.prompts.restore()
+            self.prompts.tidy()
             async with self._page:
                 try:
                     self._called_at = time.monotonic()
                     yield
                 finally:
-                    await self.desk.close()
+                    await self.prompts.close()
 
     @property
     def is_idle(self) -> bool:
-        cases = self.desk.cases.values()
-        if self._calls or not all(case.is_orphan for case in cases):
+        still_open = self.prompts.by_id.values()
+        if self._calls or not all(open_prompt.is_orphan for open_prompt in still_open):
             return False
         with suppress(BadInput):
             self.settings = load_settings()
         limit = self.settings.hub_idle_minutes * 60
-        if self._only_scripted and not cases:
+        if self._only_scripted and not still_open:
             limit = min(limit, SCRIPTED_IDLE_SECONDS)
-        return time.monotonic() - max(self._called_at, self.desk.stepped_at) > limit
+        return time.monotonic() - max(self._called_at, self.prompts.stepped_at) > limit
 
     async def call(self, caller: Caller, message: Message) -> Any:
-        op = message.get("op")
+        name, arguments = message.get("op"), message.get("args", {})
+        operation = next((each for each in self._handlers if each.name == name), None)
+        if operation is None:
+            raise BadInput(f"The hub has no such call ({str(name)[:80]!r}).")
         environment.adopt(message.get("environment", {}))
-        if op in _NEED_SETTINGS:
+        if operation.uses_desktop and operation is not ops.ATTACH:  # which no setting may refuse
             await self._take_up_settings()
-        if op in _BY_A_PERSON or (op in ("submit", "attach") and message.get("script") is None):
+        if operation.by_person or arguments.get("script", ()) is None:
             self._only_scripted = False
         self._calls += 1
         try:
-            return await self._perform(caller, message)
+            result = self._handlers[operation](caller, **arguments)
+            return await result if inspect.isawaitable(result) else result
         finally:
             self._calls -= 1
-            if op != "status":  # watching a hub does not keep it alive
+            if operation is not ops.STATUS:  # watching a hub does not keep it alive
                 self._called_at = time.monotonic()
 
-    async def _perform(self, caller: Caller, message: Message) -> Any:
-        page = self._page.server
-        match message:
-            case {"op": "submit"}:
-                return (
-                    await self.desk.submit(caller, Submission.model_validate(message))
-                )._asdict()
-            case {"op": "attach"}:
-                return await self.desk.attach(caller, Claim.model_validate(message))
-            case {"op": "wait", "prompt_id": str(prompt_id), "seconds": seconds}:
-                return await self.desk.wait(caller, prompt_id, seconds)
-            case {"op": "withdraw", "prompt_id": str(prompt_id)}:
-                return self.desk.withdraw(prompt_id)
-            case {"op": "heard", "prompt_id": str(prompt_id)}:
-                return self.desk.heard(prompt_id)
-            case {"op": "again", "prompt_id": prompt_id}:
-                return await self._ask_again(prompt_id)
-            case {"op": "mute", "muted": bool(muted)}:
-                return self.set_muted(muted)
-            case {"op": "warm"}:
-                return await self._room.problem(None)
-            case {"op": "status"}:
-                return self._status()
-            case {"op": "url"}:
-                return page.url
-            case {"op": "open", "browser": browser}:
-                return browser and await page.open()
-            case {"op": "pair", "address": address}:
-                return (await page.pair(address)).to_dict()
-            case {"op": "pairings"}:
-                return [pairing.to_dict() for pairing in page.pairings()]
-            case {"op": "revoke", "pairing_id": pairing_id}:
-                return await page.revoke(pairing_id)
-            case {"op": "stop"}:
-                return self.stopping.set()
-        raise BadInput(f"The hub has no such call ({str(message.get('op'))[:80]!r}).")
+    def _make_handlers(self) -> dict[ops.Operation[Any], Callable[..., Any]]:
+        """Each takes the caller, and then the call's arguments by name."""
+        prompts, page = self.prompts, self._page.server
+        return {
+            ops.SUBMIT: lambda caller, **given: prompts.submit(caller, Submission(**given)),
+            ops.ATTACH: lambda caller, **given: prompts.attach(caller, Claim(**given)),
+            ops.WAIT: prompts.wait,
+            ops.WITHDRAW: lambda _, prompt_id: prompts.withdraw(prompt_id),
+            ops.HEARD: lambda _, prompt_id: prompts.heard(prompt_id),
+            ops.AGAIN: lambda _, prompt_id: self._ask_again(prompt_id),
+            ops.MUTE: lambda _, muted: self.set_muted(muted),
+            ops.WARM: lambda _: self._queue.problem(None),
+            ops.STATUS: lambda _: self._status(),
+            ops.URL: lambda _: page.url,
+            ops.OPEN: lambda _, browser: browser and page.open(),
+            ops.PAIR: self._pair,
+            ops.PAIRINGS: lambda _: [pairing.to_dict() for pairing in page.pairings()],
+            ops.REVOKE: lambda _, pairing_id: page.revoke(pairing_id),
+            ops.STOP: lambda _: self.stopping.set(),
+        }
+
+    async def _pair(self, _caller: Caller, address: str | None) -> Message:
+        return (await self._page.server.pair(address)).to_dict()
 
     async def _take_up_settings(self) -> None:
         self.settings = load_settings()
@@ -130,18 +121,18 @@ class HubServer:
     async def _ask_again(self, prompt_id: str | None) -> int:
         """An id may be cut short, as the history shows it."""
         missed = [
-            case
-            for case in self.desk.cases.values()
-            if case.terms.id.startswith(prompt_id or "") and not case.terms.scripted
-            if case.run.view().can_ask_aloud
+            open_prompt
+            for open_prompt in self.prompts.by_id.values()
+            if open_prompt.terms.id.startswith(prompt_id or "") and not open_prompt.terms.scripted
+            if open_prompt.run.view().can_ask_aloud
         ]
         asked = 0
-        for case in missed:
-            if problem := await self.desk.why_silent(case.terms, case.policy):
+        for open_prompt in missed:
+            if problem := await self.prompts.why_silent(open_prompt.terms, open_prompt.policy):
                 raise Unavailable(problem)
             with suppress(Refused):  # it was answered meanwhile
-                case.run.act(AskAloud())
-                case.silent_because = None
+                open_prompt.run.act(AskAloud())
+                open_prompt.is_silenced_by_mute = False
                 asked += 1
         return asked
 
@@ -156,7 +147,7 @@ class HubServer:
             "started_at": self._started_at,
             "muted": self.muted,
             "port": self._page.server.port,
-            "open_prompts": len(self.desk.cases),
+            "open_prompts": len(self.prompts.by_id),
             "pages": self._page.server.inbox.watchers,
             "store": str(self._store.path),
             "log": str(paths.path(paths.LOG)),
@@ -170,7 +161,7 @@ class HubServer:
 
     def set_muted(self, muted: bool) -> None:
         paths.set_muted(muted)
-        self.desk.set_muted(muted)
+        self.prompts.set_muted(muted)
         self._page.server.inbox.refresh()
 
     def history(self, limit: int) -> Sequence[HistoryEntry]:
@@ -193,7 +184,7 @@ class HubServer:
             return False
 
     def origin(self, prompt_id: str) -> Origin:
-        if (prompt := self.desk.cases.get(prompt_id)) is None:
+        if (prompt := self.prompts.by_id.get(prompt_id)) is None:
             return Origin()
         return Origin(project_path=prompt.terms.project or None, caller_gone=prompt.is_orphan)
 

@@ -26,7 +26,7 @@ class Submission(Claim):
     project: str
     policy: dict[str, str] | None
     recognizer: str | None
-    open_browser: bool
+    open_browser: bool = True
     keep: bool
 
     def read(self) -> tuple[Prompt, Policy, Terms]:

@@ -13,7 +13,7 @@ from voiceprompt.base.settings import Settings
 from voiceprompt.dialogue import wording
 from voiceprompt.dialogue.question import Heard, Turn
 from voiceprompt.hub import environment, paths
-from voiceprompt.hub.submission import with_whole_folder
+from voiceprompt.hub.client.submission import with_whole_folder
 from voiceprompt.orchestrator.speaking import reason_for
 from voiceprompt.routing.policy import Policy
 
@@ -39,11 +39,11 @@ def open_voice(
 
 
 class VoiceQueue:
-    """Owns the live voice, and gives the floor to one prompt at a time, in order of asking."""
+    """Owns the local voice, and lends it to one prompt at a time, in order of asking."""
 
     def __init__(self, settings: Callable[[], Settings], on_level: Callable[[float], None]) -> None:
         self._settings, self._on_level = settings, on_level
-        self._floor, self._opening = asyncio.Lock(), asyncio.Lock()
+        self._in_use, self._opening = asyncio.Lock(), asyncio.Lock()
         self._made_for: object = None
         self._voices: dict[str, LocalVoice] = {}  # by recognizer
         self._current, self._outdated = AsyncExitStack(), AsyncExitStack()
@@ -72,7 +72,7 @@ class VoiceQueue:
 
     @asynccontextmanager
     async def floor(self, recognizer: str | None) -> AsyncIterator["LocalVoice"]:
-        async with self._floor:
+        async with self._in_use:
             voice = await self._voice(recognizer)
             await self._outdated.aclose()
             async with voice.floor():
@@ -89,7 +89,7 @@ class VoiceQueue:
     async def _look(self, recognizer: str | None) -> str | None:
         try:
             voice = await self._voice(recognizer)
-            if not self._floor.locked():
+            if not self._in_use.locked():
                 await self._outdated.aclose()
             if not (problem := await voice.problem()):
                 voice.warm()
@@ -98,7 +98,7 @@ class VoiceQueue:
         return problem
 
     async def _voice(self, recognizer: str | None) -> "LocalVoice":
-        """The one for the present settings. An older one lasts until it gives up the floor."""
+        """The one for the present settings. An older one lasts while a prompt has it."""
         async with self._opening:
             settings = self._settings()
             wanted = (settings.model_dump(exclude=_NOT_FOR_THE_VOICE), environment.for_voice())
@@ -112,47 +112,49 @@ class VoiceQueue:
 
 
 class ProjectVoice:
-    """One prompt's share of the room. Each time that it takes the floor, it names its project."""
+    """One prompt's place in the queue. Each time that it gets the voice, it names its project."""
 
-    def __init__(self, room: VoiceQueue, name: str, policy: Policy, recognizer: str | None) -> None:
-        self._room, self._recognizer = room, recognizer
+    def __init__(
+        self, queue: VoiceQueue, name: str, policy: Policy, recognizer: str | None
+    ) -> None:
+        self._queue, self._recognizer = queue, recognizer
         self._from = f"{wording.notice(wording.Notice.FROM_PROJECT, policy, name)} " if name else ""
         self._lead = ""
-        self._live: LocalVoice
-        self.has_floor = False
+        self._voice: LocalVoice
+        self.has_voice = False
 
     async def problem(self) -> str | None:
-        """The hub asks the room beforehand, so that accepting a prompt is one unbroken step."""
+        """The hub asks the queue beforehand, so that accepting a prompt is one unbroken step."""
         return None
 
     @asynccontextmanager
     async def floor(self) -> AsyncIterator[None]:
-        async with self._room.floor(self._recognizer) as live:
-            self._live, self._lead, self.has_floor = live, self._from, True
+        async with self._queue.floor(self._recognizer) as voice:
+            self._voice, self._lead, self.has_voice = voice, self._from, True
             try:
                 yield
             finally:
-                self.has_floor = False
+                self.has_voice = False
 
     async def say(self, text: str) -> None:
         if not paths.is_muted():
-            await self._live.say(self._take_lead() + text)
+            await self._voice.say(self._take_lead() + text)
 
     async def ask(self, turn: Turn) -> Heard:
         if paths.is_muted():
             raise Unavailable(MUTED)
-        await self._room.let_late_reply_pass(self._live)
+        await self._queue.let_late_reply_pass(self._voice)
         lead = self._take_lead()
         led = replace(turn, text=lead + turn.text, must_hear_chars=len(lead) + turn.must_hear_chars)
         try:
-            return await self._live.ask(led)
+            return await self._voice.ask(led)
         except BaseException:
-            self._room.note_cut_off()
+            self._queue.note_cut_off()
             raise
 
     async def acknowledge(self) -> None:
         if not paths.is_muted():
-            await self._live.acknowledge()
+            await self._voice.acknowledge()
 
     def _take_lead(self) -> str:
         lead, self._lead = self._lead, ""

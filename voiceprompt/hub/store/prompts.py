@@ -80,7 +80,7 @@ class Store:
         caller_pid: int,
         heir_of: str | None = None,
     ) -> None:
-        """`heir_of` is the prompt whose leftovers this one has taken, which happens only once."""
+        """`heir_of` is the prompt whose drafts this one has taken, which happens only once."""
         row = asdict(terms) | _state_of(dialogue, None)
         row |= {"caller_pid": caller_pid, "request": json.dumps(dialogue.prompt.to_dict())}
         with self._writing():

@@ -1,79 +1,44 @@
-"""What a client sends to have a prompt asked, and what it gets back."""
+"""What a client sends to have a prompt asked."""
 
 import binascii
 import json
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Required, TypedDict, Unpack
 
 from voiceprompt.base import places
 from voiceprompt.base.errors import BadInput
 from voiceprompt.base.textfile import MAX_BYTES, read_text, source_name
-from voiceprompt.hub import environment
 from voiceprompt.hub.protocol import Message
 
 Request = Mapping[str, Any] | str
 Script = Sequence[str | Path]  # one reply a turn: a transcript, or the path of a recording
 
 
-class Ticket(NamedTuple):
-    """An accepted prompt. It holds no address, so all of it may be shown to an agent."""
+class SubmitOptions(TypedDict, total=False):
+    project: Required[str]
+    keep: Required[bool]  # it stays on the screen if its caller dies
+    policy: str | Path | None
+    recognizer: str | None
+    script: Script | None
+    open_browser: bool
+    source: str  # names the request in errors
 
-    prompt_id: str
-    needs_screen: bool
-    voice_problem: str | None  # why nothing is asked aloud
-    filled_in: bool  # with what the person gave to the same request before
-    timeout_seconds: float  # how long the policy would have a caller wait
 
-
-def compose(
-    request: Request,
-    *,
-    project: str,
-    policy: str | Path | None,
-    recognizer: str | None,
-    script: Script | None,
-    open_browser: bool,
-    keep: bool,
-    source: str = "The request",
-    wants_news: bool = False,
-) -> Message:
+def compose(request: Request, **options: Unpack[SubmitOptions]) -> Message:
     """The id is made here, so that sending it again after a crash makes no second prompt."""
+    policy, recognizer = options.get("policy"), options.get("recognizer")
+    script, source = options.get("script"), options.get("source", "The request")
     return {
-        "op": "submit",
+        **options,
         "prompt_id": os.urandom(16).hex(),
         "script": None if script is None else [_reply(each) for each in script],
-        "wants_news": wants_news,
-        "pid": os.getpid(),
-        "environment": environment.ours(),
         "request": _as_text(request, source),
         "source": source,
-        "project": project,
         "policy": None if policy is None else _policy(policy),
         "recognizer": recognizer and with_whole_folder(recognizer, Path()),
-        "open_browser": open_browser,
-        "keep": keep,
     }
-
-
-def attachment(submitted: Message) -> Message:
-    """What claims an accepted prompt again, on a new connection."""
-    kept = ("prompt_id", "script", "wants_news", "pid", "environment")
-    return {"op": "attach"} | {key: submitted[key] for key in kept}
-
-
-def waiting(prompt_id: str) -> Message:
-    return {"op": "wait", "prompt_id": prompt_id, "pid": os.getpid()}
-
-
-def from_here(op: str) -> Message:
-    """A call that needs this user's sound server or browser."""
-    return {"op": op, "environment": environment.ours()}
-
-
-def is_final(response: Mapping[str, Any]) -> bool:
-    return "pending" not in response or "withdrawn" in response
 
 
 def with_whole_folder(recognizer: str, base: Path) -> str:

@@ -1,0 +1,89 @@
+"""All that a client can ask of the hub, and what comes back. None of it answers a prompt.
+
+To add one: a row here, its handler in `server/rpc.py`, and a method of the client.
+"""
+
+from collections.abc import Callable
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from voiceprompt.dialogue.reasons import Reason, ReasonCode
+from voiceprompt.hub.protocol import Message
+
+R = TypeVar("R", covariant=True)
+
+
+class Ticket(NamedTuple):
+    """An accepted prompt. It holds no address, so all of it may be shown to an agent."""
+
+    prompt_id: str
+    needs_screen: bool
+    voice_problem: str | None  # why nothing is asked aloud
+    filled_in: bool  # with what the person gave to the same request before
+    timeout_seconds: float  # how long the policy would have a caller wait
+
+
+class Result(NamedTuple):
+    """How a prompt stands. The response of one that is open or withdrawn is `pending`."""
+
+    status: Literal["open", "answered", "cancelled", "withdrawn"]
+    response: Message
+
+    @property
+    def is_final(self) -> bool:
+        return self.status != "open"
+
+    @property
+    def prompt_id(self) -> str:
+        return str(self.response["promptId"])
+
+
+class Said(NamedTuple):
+    """News: what would have been spoken, had there been no script."""
+
+    text: str
+
+
+class OnScreen(NamedTuple):
+    """News: the screen is needed."""
+
+    url: str
+    reasons: list[Reason]
+
+
+News = Said | OnScreen
+
+
+def read_news(message: Message) -> News:
+    if message["news"] == Said.__name__:
+        return Said(message["text"])
+    reasons = [Reason(code and ReasonCode(code), text) for code, text in message["reasons"]]
+    return OnScreen(message["url"], reasons)
+
+
+class Operation(NamedTuple, Generic[R]):
+    name: str
+    read_result: Callable[[Any], R]
+    uses_desktop: bool = False  # so the hub takes up the caller's variables, and the settings
+    by_person: bool = False  # so the hub stays for its whole idle time
+
+
+def _as_sent(result: Any) -> Any:
+    return result
+
+
+SUBMIT = Operation("submit", Ticket._make, uses_desktop=True)
+ATTACH = Operation("attach", bool, uses_desktop=True)
+WAIT = Operation("wait", Result._make)
+WITHDRAW = Operation("withdraw", Result._make)
+HEARD = Operation("heard", dict[str, str])
+AGAIN = Operation("again", int, uses_desktop=True, by_person=True)
+MUTE = Operation[None]("mute", _as_sent)
+WARM = Operation[str | None]("warm", _as_sent, uses_desktop=True, by_person=True)
+STATUS = Operation("status", Message)
+URL = Operation("url", str, uses_desktop=True)
+OPEN = Operation("open", bool, uses_desktop=True, by_person=True)
+PAIR = Operation("pair", Message, by_person=True)
+PAIRINGS = Operation("pairings", list[Message])
+REVOKE = Operation("revoke", list[str])
+ABANDON = Operation[None]("abandon", _as_sent)  # a call that is under way
+STOP = Operation[None]("stop", _as_sent)
