@@ -12,13 +12,6 @@ from voiceprompt.base.errors import BadInput
 MAX_BYTES = 1024 * 1024
 _WIDEST_ENCODING = 4  # UTF-32: the limit is on the text, however it was saved
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
 # tomllib takes quadratic time over a dotted key, so one of 100 parts is refused unread.
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:[ \t]*+{_KEY_PART}[ \t]*+\.){{100}}", re.MULTILINE)
@@ -48,21 +41,12 @@ def read_text(path: str | Path, *, max_bytes: int = MAX_BYTES) -> str:
 
 def decode(data: bytes, name: str) -> str:
     try:
-        return data.decode(_encoding_of(data)).lstrip("\ufeff")
+        return data.decode(json.detect_encoding(data)).lstrip("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise BadInput(
             f"{name} is not UTF-8 or UTF-16 text (see line {line}). Save it as UTF-8."
         ) from None
-
-
-def _encoding_of(data: bytes) -> str:
-    for bom, encoding in _BOMS:
-        if data.startswith(bom):
-            return encoding
-    if data[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if data[:1] == b"\0" else "utf-8"
 
 
 def parse_json(text: str, name: str) -> Any:

@@ -69,11 +69,10 @@ def read_address() -> Address | None:
 
 
 def write_address(address: Address) -> None:
-    draft = path(f"{ADDRESS}.new")
-    create_private(draft)
+    from voiceprompt.base.atomic import write_atomically  # here: a hook's start is on the clock
+
     try:
-        draft.write_text(json.dumps(address._asdict()))
-        draft.replace(path(ADDRESS))
+        write_atomically(path(ADDRESS), json.dumps(address._asdict()).encode())
     except OSError as error:
         raise cannot_write(path(ADDRESS), error) from None
 

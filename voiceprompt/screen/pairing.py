@@ -3,15 +3,14 @@
 import asyncio
 import json
 import logging
-import os
 import secrets
-import tempfile
 import time
 from pathlib import Path
 from typing import Literal
 
 from pydantic import Field, ValidationError
 
+from voiceprompt.base.atomic import write_atomically
 from voiceprompt.base.errors import BadInput, Unavailable, VoicepromptError
 from voiceprompt.base.textfile import parse_json, read_text
 from voiceprompt.base.validation import check_version
@@ -148,16 +147,9 @@ def _save(file: Path | None, saved: _Saved) -> None:
     if file is None:
         return
     try:
-        if not saved.grants:
+        if saved.grants:
+            write_atomically(file, json.dumps(saved.to_dict(), indent=2).encode())
+        else:
             file.unlink(missing_ok=True)
-            return
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, name = tempfile.mkstemp(dir=file.parent)  # readable by its owner alone
-        try:
-            with os.fdopen(descriptor, "w", encoding="utf-8") as temporary:
-                json.dump(saved.to_dict(), temporary, indent=2)
-            Path(name).replace(file)
-        finally:
-            Path(name).unlink(missing_ok=True)
     except OSError as error:
         raise Unavailable(f"{file} can't be written: {error.strerror}.") from None
