@@ -141,4 +141,4 @@ def test_a_hook_loads_nothing_heavy():
         [sys.executable, "-c", script], input=json.dumps(NPM_TEST), capture_output=True, text=True
     )
     assert "allow" in done.stdout
-    assert {"pydantic", "mcp", "numpy", "asyncio", "tomlkit"}.isdisjoint(done.stderr.split())
+    assert {"pydantic", "mcp", "numpy", "asyncio", "tomlrt"}.isdisjoint(done.stderr.split())

@@ -94,14 +94,14 @@ def _canonical(name: str) -> str:
 
 
 def _settings_with(recognizer: str) -> str:
-    import tomlkit
+    import tomlrt
 
     from voiceprompt.base.validation import plain_key
 
     path = settings_file()
     text = read_text(path) if path.exists() else f"version = {VERSION}\n"
     parse_toml(text, str(path))  # for its clear error
-    document = tomlkit.parse(text.replace("\r\n", "\n").replace("\r", "\n"))
+    document = tomlrt.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
     key = next((key for key in document if plain_key(key) == "recognizer"), "recognizer")
     document[key] = recognizer
-    return tomlkit.dumps(document)
+    return tomlrt.dumps(document)
