@@ -1,5 +1,7 @@
 import codecs
+import errno
 import json
+import os
 import subprocess
 import tomllib
 from pathlib import Path
@@ -9,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.agents import scratch_user
-from voiceprompt.agents.setup import entries
+from voiceprompt.agents.setup import entries, files
 from voiceprompt.agents.setup.jsonc import JsonDocument
 from voiceprompt.agents.setup.targets import TARGETS
 from voiceprompt.base.errors import Unavailable
@@ -207,11 +209,42 @@ def test_a_linked_file_stays_a_link_and_keeps_its_mode(user):
     assert real.stat().st_mode & 0o777 == 0o640
 
 
+def test_a_hard_linked_file_keeps_its_link_and_its_owner(user):
+    real = save(user, "dotfiles/claude.json", "{}")
+    os.link(real, user / ".claude.json")
+    if os.geteuid() == 0:
+        os.chown(real, 1234, 1234)
+    owner = real.stat().st_uid
+    install("claude-code")
+    assert "voiceprompt" in real.read_text()
+    assert (user / ".claude.json").stat().st_uid == owner
+
+
+@pytest.mark.parametrize("has_server_file", [True, False])
+def test_one_file_that_cannot_be_written_leaves_all_as_they_were(
+    user, capsys, monkeypatch, has_server_file
+):
+    settings = save(user, ".claude/settings.json", CLAUDE_SETTINGS)
+    if has_server_file:
+        save(user, ".claude.json", "{}")
+    before, overwrite = everything_in(user), files._overwrite
+
+    def on_a_full_disk(path, data):
+        overwrite(path, data[: len(before[path])] if path == settings else data)
+        if path == settings and len(data) > len(before[path]):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(files, "_overwrite", on_a_full_disk)
+    assert install("claude-code") == 4
+    assert f"{settings} can't be written" in capsys.readouterr().err
+    assert everything_in(user) == before
+
+
 def test_a_file_that_the_agent_wrote_meanwhile_is_not_overwritten(user):
     (file,) = TARGETS["copilot"]().changes(install=True)
     path = save(user, ".copilot/mcp-config.json", '{"new": 1}')
     with pytest.raises(Unavailable, match="changed meanwhile"):
-        file.save()
+        files.save_all([file])
     assert path.read_text() == '{"new": 1}'
 
 

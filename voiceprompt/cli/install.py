@@ -2,6 +2,7 @@
 
 import argparse
 
+from voiceprompt.agents.setup.files import save_all
 from voiceprompt.agents.setup.targets import TARGETS, Target
 from voiceprompt.base.errors import VoicepromptError
 from voiceprompt.base.settings import load_settings
@@ -37,9 +38,8 @@ def change(target: Target, *, install: bool, dry_run: bool) -> bool:
         print_text(file.diff())
     if files and dry_run:
         tell("This was a dry run, so nothing was changed.")
-    for file in [] if dry_run else files:
-        backup = file.save()
-        tell(f"Changed {file.path}. Its backup is {backup}" if backup else f"Created {file.path}")
+    for path, backup in save_all([] if dry_run else files).items():
+        tell(f"Changed {path}. Its backup is {backup}" if backup else f"Created {path}")
     return bool(files)
 
 

@@ -1,10 +1,12 @@
-"""One of an agent's settings files: read whole, changed in memory, then replaced at once."""
+"""One of an agent's settings files: read whole, changed in memory, then saved with a backup."""
 
 import codecs
 import difflib
 import os
 import tempfile
 import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -73,28 +75,54 @@ class SettingsFile:
         )
         return "\n".join(lines)
 
-    def save(self) -> Path | None:
-        """Returns the backup, if there was a file to back up."""
+    @contextmanager
+    def saved(self) -> Iterator[Path | None]:
+        """Saves the file and gives its backup. An error in the block puts all back as it was.
+
+        It is written in place, so that it keeps its links, its owner and its permissions.
+        """
         data = self._document.text.replace("\n", self._newline).encode()
         if self._bytes and self._bytes.startswith(codecs.BOM_UTF8):
             data = codecs.BOM_UTF8 + data
         if self._read() != self._bytes:
             raise Unavailable(f"{self.path} was changed meanwhile. Run the command again.")
-        try:
-            backup = None if self._bytes is None else self._back_up(self._bytes)
-            _replace(self.path.resolve(), data)  # a link into a folder of dotfiles stays a link
-        except OSError as error:
-            raise Unavailable(
-                f"{self.path} can't be written, and is as it was: {error.strerror}. "
-                "Check its permissions and the free space."
-            ) from None
+        with ExitStack() as undo:
+            try:
+                backup = self._save(data, undo)
+            except OSError as error:
+                raise Unavailable(
+                    f"{self.path} can't be written, so nothing was changed: {error.strerror}. "
+                    "Check its permissions and the free space."
+                ) from None
+            yield backup
+            undo.pop_all()
+
+    def _save(self, data: bytes, undo: ExitStack) -> Path | None:
+        backup = None
+        if self._bytes is None:
+            real = self.path.resolve()
+            real.parent.mkdir(parents=True, exist_ok=True)
+            real.touch(mode=0o600)
+            undo.callback(real.unlink)
+        else:
+            prefix = f"{self.path.name}.{time.strftime('%Y%m%d-%H%M%S')}-"
+            handle, name = tempfile.mkstemp(".bak", prefix, self.path.parent)
+            os.close(handle)
+            backup = Path(name)
+            undo.callback(self._put_back, self._bytes, backup)
+            _overwrite(backup, self._bytes)
+        _overwrite(self.path, data)
         return backup
 
-    def _back_up(self, data: bytes) -> Path:
-        prefix = f"{self.path.name}.{time.strftime('%Y%m%d-%H%M%S')}-"
-        handle, name = tempfile.mkstemp(".bak", prefix, self.path.parent)
-        _write(handle, data)
-        return Path(name)
+    def _put_back(self, before: bytes, backup: Path) -> None:
+        try:
+            if self._read() != before:
+                _overwrite(self.path, before)
+        except OSError as error:
+            raise Unavailable(
+                f"{self.path} can't be put back: {error.strerror}. Copy {backup} over it."
+            ) from None
+        backup.unlink()
 
     def _read(self) -> bytes | None:
         try:
@@ -111,21 +139,15 @@ class SettingsFile:
             raise BadInput(f"In {self.path}, {place} should be {shape}. Correct it first.")
 
 
-def _replace(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(".tmp", path.name, path.parent)
-    draft = Path(name)
-    try:
-        _write(handle, data)
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def save_all(files: Iterable[SettingsFile]) -> dict[Path, Path | None]:
+    """Saves all of the files or none. Returns the backup of each that was there before."""
+    with ExitStack() as saving:
+        return {file.path: saving.enter_context(file.saved()) for file in files}
 
 
-def _write(handle: int, data: bytes) -> None:
-    with os.fdopen(handle, "wb") as file:
+def _overwrite(path: Path, data: bytes) -> None:
+    """It is never emptied first, so the old text always has room to go back."""
+    with path.open("r+b") as file:
         file.write(data)
-        file.flush()
-        os.fsync(handle)
+        file.truncate()
+        os.fsync(file.fileno())
