@@ -6,7 +6,7 @@ from rigs.hub import hub_stopped  # noqa: F401
 from rigs.room import room  # noqa: F401
 from tests.support.agents import scratch_user
 from tests.support.command import voiceprompt
-from voiceprompt.agents.setup import entries
+from voiceprompt.agents.setup import command_line
 from voiceprompt.cli import main
 from voiceprompt.hub import paths
 from voiceprompt.voice import recognizers
@@ -40,7 +40,7 @@ def test_a_machine_that_works_passes(room):  # noqa: F811
 def test_every_fault_is_found_in_one_run_and_has_its_fix(room, user, home, monkeypatch):  # noqa: F811
     (home / "settings.toml").write_text('speaker = "gramophone"')
     paths.set_muted(True)
-    monkeypatch.setattr(entries, "program", lambda: ["/gone/voiceprompt"])
+    monkeypatch.setattr(command_line, "program", lambda: ["/gone/voiceprompt"])
     main(["install", "claude-code", "--no-download"])
     (user / ".codex").mkdir()
     (user / ".codex/config.toml").write_text("[")

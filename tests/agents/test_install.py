@@ -2,16 +2,18 @@ import codecs
 import errno
 import json
 import os
+import shutil
 import subprocess
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.agents import scratch_user
-from voiceprompt.agents.setup import entries, files
+from voiceprompt.agents.setup import command_line, entries, files
 from voiceprompt.agents.setup.jsonc import JsonDocument
 from voiceprompt.agents.setup.targets import TARGETS
 from voiceprompt.base.errors import Unavailable
@@ -88,7 +90,7 @@ def test_install_backs_up_does_nothing_twice_and_uninstall_restores_every_byte(
     assert everything_in(user) == before
 
     assert install(agent) == 0
-    assert entries.program()[0] in capsys.readouterr().out
+    assert command_line.program()[0] in capsys.readouterr().out
     assert {path.read_bytes() for path in user.rglob("*.bak")} == set(before.values())
     installed = everything_in(user)
     assert install(agent) == 0
@@ -113,6 +115,35 @@ def test_a_fresh_claude_code_gets_a_server_and_hooks_that_run_from_a_bare_shell(
     assert "JSON object" in done.stderr
 
 
+@pytest.mark.parametrize("agent", ["claude-code", "codex"])
+def test_on_windows_a_hook_starts_from_an_odd_path_and_finds_its_home(user, monkeypatch, agent):
+    if agent == "codex" and not shutil.which("pwsh"):
+        pytest.skip("needs PowerShell")
+    odd = user / "Zoë O'Neil’s $files"
+    save(odd, "settings.toml", "mistake = 1")
+    (odd / "voiceprompt").symlink_to(command_line.program()[0])
+    monkeypatch.setenv("VOICEPROMPT_HOME", str(odd))
+    monkeypatch.setattr(command_line, "program", lambda: [str(odd / "voiceprompt")])
+    monkeypatch.setattr(entries, "sys", SimpleNamespace(platform="win32"))
+    install(agent)
+    path = user / (".codex/hooks.json" if agent == "codex" else ".claude/settings.json")
+    installed = path.read_text()
+    (hook,) = json.loads(installed)["hooks"]["PermissionRequest"][0]["hooks"]
+    shell = [shutil.which("pwsh"), "-NoProfile", "-Command"] if agent == "codex" else []
+    done = subprocess.run(
+        [*shell, hook["command"], *hook.get("args", [])],
+        env={"HOME": str(user), "LANG": "C.UTF-8"},
+        input='{"tool_name": "Bash", "tool_input": {"command": "ls"}}',
+        capture_output=True,
+        text=True,
+    )
+    assert f"{odd}/settings.toml has invalid settings" in done.stderr
+    install(agent)
+    assert path.read_text() == installed
+    main(["uninstall", agent])
+    assert "voiceprompt" not in path.read_text()
+
+
 def test_codex_waits_longer_than_we_do_and_passes_the_desktop_on(user):
     install("codex")
     server = tomllib.loads((user / ".codex/config.toml").read_text())["mcp_servers"]["voiceprompt"]
@@ -126,7 +157,7 @@ def test_codex_waits_longer_than_we_do_and_passes_the_desktop_on(user):
 )
 def test_a_moved_installation_is_repaired_and_the_users_options_stay(user, monkeypatch, old):
     with monkeypatch.context() as patch:
-        patch.setattr(entries, "program", lambda: old)
+        patch.setattr(command_line, "program", lambda: old)
         install("codex")
     config, hooks = user / ".codex/config.toml", user / ".codex/hooks.json"
     config.write_text(config.read_text().replace('"serve",', '"serve", "--policy", "cautious",'))

@@ -5,6 +5,7 @@ import os
 import signal
 import time
 
+from voiceprompt.agents import FOLDER_OPTIONS
 from voiceprompt.agents.hooks import protocol
 from voiceprompt.agents.hooks.protocol import Json, Requests
 from voiceprompt.base.errors import VoicepromptError
@@ -27,10 +28,13 @@ _MAX_INPUT_BYTES = 32 * 1024 * 1024  # a whole file comes with a request to writ
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("agent", choices=list(protocol.AGENTS), help="the agent that calls")
     asking.add_arguments(parser)
+    for variable, option in FOLDER_OPTIONS.items():
+        parser.add_argument(option, metavar="FOLDER", dest=variable, help=f"as {variable}")
 
 
 def run(args: argparse.Namespace) -> Exit:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    os.environ.update({name: path for name in FOLDER_OPTIONS if (path := vars(args)[name])})
     payload = parse_json(read_text("-", max_bytes=_MAX_INPUT_BYTES), "The hook's input")
     call = protocol.read_call(args.agent, payload)
     if call is None:

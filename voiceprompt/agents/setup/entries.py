@@ -1,36 +1,19 @@
 """The things that we put into an agent's settings. Each can add, find and remove itself."""
 
-import os
-import re
 import shlex
 import sys
-import sysconfig
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from voiceprompt.agents.setup import command_line
 from voiceprompt.agents.setup.files import SettingsFile
 from voiceprompt.agents.setup.jsonc import Keys
-from voiceprompt.base import places
 from voiceprompt.base.errors import BadInput
 
 # The hook gives up long before this. The margin is for a --timeout that the user adds.
 _HOOK_TIMEOUT_SECONDS = 600
-
-
-def program() -> list[str]:
-    """This installation by its absolute path, since an agent's PATH may not lead to it."""
-    name = "voiceprompt.exe" if sys.platform == "win32" else "voiceprompt"
-    script = Path(sysconfig.get_path("scripts"), name)
-    # -P keeps the project that the agent works in from standing in for our modules.
-    return [str(script)] if script.is_file() else [sys.executable, "-P", "-m", "voiceprompt"]
-
-
-def own_folders() -> dict[str, str]:
-    """The variables without which the agent would look for another home or other models."""
-    moved = {name: os.environ.get(name) for name in ("VOICEPROMPT_HOME", "VOICEPROMPT_CACHE")}
-    return {name: str(places.expanded(path).absolute()) for name, path in moved.items() if path}
 
 
 @dataclass(frozen=True)
@@ -55,7 +38,7 @@ class Server:
         options = words[words.index("serve") + 1 :] if "serve" in words else []
         if not any(str(option).startswith("--timeout") for option in options):
             options += ["--timeout", str(self.wait_seconds)]
-        command = [*program(), "serve", *options]
+        command = [*command_line.program(), "serve", *options]
         entry: dict[str, Any] = {"command": command}
         if not self.command_is_list:
             entry = {"command": command[0], "args": command[1:]}
@@ -63,7 +46,7 @@ class Server:
         if self.passed_variables:
             passed = file.get((*self.keys, "env_vars"), list) or []
             entry["env_vars"] = passed + [n for n in self.passed_variables if n not in passed]
-        if environment := {**self.environment, **own_folders()}:
+        if environment := {**self.environment, **command_line.own_folders()}:
             entry[self.environment_key] = environment
         file.set(self.keys, entry)
 
@@ -92,15 +75,14 @@ class Hook:
     agent: str
     event: str
     matcher: str
+    takes_args: bool = False  # the agent can start it with no shell
 
     def add(self, file: SettingsFile) -> None:
-        found = self._find(file)
-        if found is None:
-            hook = {"type": "command", "command": self._command(), "timeout": _HOOK_TIMEOUT_SECONDS}
-            file.append(("hooks", self.event), {"matcher": self.matcher, "hooks": [hook]})
+        if found := self._find(file):
+            file.set(found[0], self._start(found[1].options))
         else:
-            keys, options = found
-            file.set((*keys, "command"), self._command() + options)
+            hook = {"type": "command", **self._start(""), "timeout": _HOOK_TIMEOUT_SECONDS}
+            file.append(("hooks", self.event), {"matcher": self.matcher, "hooks": [hook]})
 
     def remove(self, file: SettingsFile) -> None:
         while found := self._find(file):
@@ -112,32 +94,23 @@ class Hook:
         return self._find(file) is not None
 
     def program_in(self, file: SettingsFile) -> str | None:
-        if (found := self._find(file)) is None:
-            return None
-        command = file.get((*found[0], "command")).removesuffix(found[1])
-        return next(word for word in shlex.split(command) if not re.match(r"\w+=", word))
+        return found[1].program if (found := self._find(file)) else None
 
-    def _command(self) -> str:
-        if sys.platform == "win32":
-            words = (Path(word).as_posix() for word in program())
-            start = " ".join(f'"{word}"' if " " in word else word for word in words)
-        else:
-            variables = [f"{name}={shlex.quote(path)}" for name, path in own_folders().items()]
-            start = " ".join([*variables, shlex.join(program())])
-        return f"{start} hook {self.agent}"
+    def _start(self, options: str | list[str]) -> dict[str, Any]:
+        is_windows = sys.platform == "win32"
+        if isinstance(options, str) and not (is_windows and self.takes_args):
+            line = command_line.for_powershell if is_windows else command_line.for_posix_shell
+            return {"command": line(self.agent) + options}
+        command, *args = command_line.for_no_shell(self.agent)
+        own = shlex.split(options) if isinstance(options, str) else options
+        return {"command": command, "args": args + own}
 
-    def _find(self, file: SettingsFile) -> tuple[Keys, str] | None:
-        """Where our hook stands, and the options that the user gave it."""
-        word = r"""(?:[^\s'";&|]|'[^']*'|"[^"]*")"""
-        name = r"voiceprompt(?:\.exe)?"
-        bare = rf"(?:{word}+ (?:-P )?-m |{word}*?[/\\])?{name}"
-        quoted = rf"""{word}*?(?:'[^']*[/\\]{name}'|"[^"]*[/\\]{name}")"""
-        ours = re.compile(rf"(?:\w+={word}* )*(?:{bare}|{quoted}) hook {self.agent}( .*|)")
+    def _find(self, file: SettingsFile) -> tuple[Keys, command_line.HookCommand] | None:
         for group in range(len(file.get(("hooks", self.event), list) or ())):
             hooks: Keys = ("hooks", self.event, group, "hooks")
             for index in range(len(file.get(hooks, list) or ())):
-                if found := ours.fullmatch(str(file.get((*hooks, index, "command")))):
-                    return (*hooks, index), found[1]
+                if found := command_line.read(file.get((*hooks, index), dict) or {}, self.agent):
+                    return (*hooks, index), found
         return None
 
 

@@ -52,8 +52,8 @@ def _claude_code() -> Target:
         defaults={"type": "stdio", "timeout": (wait + _MARGIN_SECONDS) * 1000},
     )
     others: tuple[Entry, ...] = (
-        Hook(settings, "claude-code", "PermissionRequest", "*"),
-        Hook(settings, "claude-code", "PreToolUse", "AskUserQuestion"),
+        Hook(settings, "claude-code", "PermissionRequest", "*", takes_args=True),
+        Hook(settings, "claude-code", "PreToolUse", "AskUserQuestion", takes_args=True),
         *(
             ListItem(settings, ("permissions", "allow"), f"mcp__{SERVER_NAME}__{tool}")
             for tool in (TOOL_NAME, WAIT_TOOL_NAME)
