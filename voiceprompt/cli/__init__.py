@@ -38,6 +38,7 @@ COMMANDS = {
     "route": "show which channel each field gets, and why",
     "policy": "list, check and compare policies",
     "hear": "show how recordings or transcripts are understood",
+    "evaluate": "measure understanding on labelled replies",
     "replay": "run recorded scenarios as tests",
     "record": "ask a prompt live and save it as a scenario",
     "schema": "print the JSON Schema of a file format",

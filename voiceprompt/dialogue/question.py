@@ -78,6 +78,7 @@ class Interpretation:
     correction: Answer | None = None  # with BACK: the new answer to `Question.previous`
     hint: str = ""  # with UNCLEAR: a sentence to say about why ("Keep at least two.")
     runner_up: str = ""
+    doubtful: bool = False  # with CHECK: it would be read back even if it were not risky
     note: str = ""  # with ANSWER and CHECK: words that came with the answer ("no, use staging")
 
 

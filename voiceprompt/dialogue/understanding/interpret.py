@@ -161,7 +161,9 @@ class Reading:
         if not answer.value:
             if self._reading_back and self._question.proposed != answer:
                 return self._is(Outcome.REJECT, found.firmness)
-            return Interpretation(Outcome.ANSWER, self._reply.text, found.firmness, answer)
+            text = self._reply.text
+            note = "" if clauses else dictated(self._reply)
+            return Interpretation(Outcome.ANSWER, text, found.firmness, answer, note=note)
         changed = self._reading_back and self._question.proposed != answer
         return self._unless_second_word(self._offer(answer, found.firmness, check=changed))
 
@@ -260,8 +262,9 @@ class Reading:
     ) -> Interpretation:
         question, answer = self._question, self._valid(answer)
         risky = is_risky_answer(answer, question.field, question.policy, question.prompt)
-        outcome = Outcome.CHECK if check or risky or firmness < SURE_ENOUGH else Outcome.ANSWER
-        return Interpretation(outcome, self._reply.text, firmness, answer, risky)
+        doubtful = check or firmness < SURE_ENOUGH
+        outcome = Outcome.CHECK if doubtful or risky else Outcome.ANSWER
+        return Interpretation(outcome, self._reply.text, firmness, answer, risky, doubtful=doubtful)
 
     def _valid(self, answer: Answer | None) -> Answer:
         try:

@@ -41,7 +41,7 @@ def beside_a_remark(question: Question, reply: ReplyText) -> Interpretation | No
         )
         if meant.answer is not None and not loose:
             firmness = min(meant.confidence, yes_no.DOUBTFUL)
-            return replace(meant, outcome=Outcome.CHECK, confidence=firmness)
+            return replace(meant, outcome=Outcome.CHECK, confidence=firmness, doubtful=True)
     return None
 
 

@@ -1,0 +1,1 @@
+"""Measures understanding: hears first replies, and judges them against their labels."""
