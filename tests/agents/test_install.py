@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.agents import scratch_user
+from voiceprompt.agents import AGENT_NAMES, agent_named
 from voiceprompt.agents.setup import command_line, entries, files
 from voiceprompt.agents.setup.jsonc import JsonDocument
-from voiceprompt.agents.setup.targets import TARGETS
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.cli import main
 
@@ -77,7 +77,7 @@ def install(agent, *options):
     return main(["install", agent, "--no-download", *options])
 
 
-@pytest.mark.parametrize("agent", TARGETS)
+@pytest.mark.parametrize("agent", AGENT_NAMES)
 @pytest.mark.parametrize(("bom", "newline"), [(b"", "\n"), (codecs.BOM_UTF8, "\r\n")])
 def test_install_backs_up_does_nothing_twice_and_uninstall_restores_every_byte(
     user, capsys, agent, bom, newline
@@ -272,7 +272,7 @@ def test_one_file_that_cannot_be_written_leaves_all_as_they_were(
 
 
 def test_a_file_that_the_agent_wrote_meanwhile_is_not_overwritten(user):
-    (file,) = TARGETS["copilot"]().changes(install=True)
+    (file,) = agent_named("copilot").target().changes(install=True)
     path = save(user, ".copilot/mcp-config.json", '{"new": 1}')
     with pytest.raises(Unavailable, match="changed meanwhile"):
         files.save_all([file])

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from voiceprompt.agents import AGENT_NAMES, agent_named
 from voiceprompt.agents.setup.entries import Hook
-from voiceprompt.agents.setup.targets import TARGETS
 from voiceprompt.base.errors import Unavailable, VoicepromptError
 from voiceprompt.base.settings import Settings, load_settings, settings_file
 from voiceprompt.hub import paths
@@ -47,7 +47,7 @@ def examine(*, policy: str | None, recognizer: str | None) -> Iterator[Finding]:
     yield _finding("voice", partial(_voice, settings))
     yield _finding("recognizer", partial(_recognizer, recognizer or settings.recognizer))
     yield _finding("hub", _hub)
-    for name in TARGETS:
+    for name in AGENT_NAMES:
         yield _finding(name, partial(_agent, name))
 
 
@@ -118,7 +118,7 @@ def _hub() -> Result:
 
 
 def _agent(name: str) -> Result:
-    target, fix = TARGETS[name](), f"Run `voiceprompt install {name}`."
+    target, fix = agent_named(name).target(), f"Run `voiceprompt install {name}`."
     read = target.read()
     missing = [entry for entry in target.entries if not entry.is_in(read[entry.path])]
     if len(missing) == len(target.entries):

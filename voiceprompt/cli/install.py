@@ -2,8 +2,9 @@
 
 import argparse
 
+from voiceprompt.agents import AGENT_NAMES, agent_named
 from voiceprompt.agents.setup.files import save_all
-from voiceprompt.agents.setup.targets import TARGETS, Target
+from voiceprompt.agents.setup.target import Target
 from voiceprompt.base.errors import VoicepromptError
 from voiceprompt.base.settings import load_settings
 from voiceprompt.cli.output import Exit, print_text, tell
@@ -15,12 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_agent(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("agent", choices=list(TARGETS), type=str.lower, help="the coding agent")
+    parser.add_argument("agent", choices=AGENT_NAMES, type=str.lower, help="the coding agent")
     parser.add_argument("--dry-run", action="store_true", help="show the change, and make none")
 
 
 def run(args: argparse.Namespace) -> Exit:
-    target = TARGETS[args.agent]()
+    target = agent_named(args.agent).target()
     changed = change(target, install=True, dry_run=args.dry_run)
     if not changed:
         tell(f"voiceprompt is already set up for {args.agent}.")

@@ -2,7 +2,7 @@
 
 import argparse
 
-from voiceprompt.agents.setup.targets import TARGETS
+from voiceprompt.agents import agent_named
 from voiceprompt.cli import install
 from voiceprompt.cli.output import Exit, tell
 
@@ -12,6 +12,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Exit:
-    if not install.change(TARGETS[args.agent](), install=False, dry_run=args.dry_run):
+    if not install.change(agent_named(args.agent).target(), install=False, dry_run=args.dry_run):
         tell(f"voiceprompt is not in the settings of {args.agent}, so nothing was changed.")
     return Exit.OK

@@ -1,0 +1,131 @@
+"""Starts an agent in a pseudo-terminal, with its settings below $HOME and its model at `url`."""
+
+import json
+import os
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import pexpect
+import psutil
+import pyte
+
+from rigs.polling import until
+
+PACKAGES = Path(__file__).parent / "node_modules"
+KEY = "sk-ant-dummy-key-for-a-scripted-model"
+_ROWS, _COLUMNS = 50, 160
+
+
+class Terminal:
+    def __init__(self, command, env):
+        self._screen = pyte.Screen(_COLUMNS, _ROWS)
+        self._child = pexpect.spawn(
+            str(command[0]),
+            command[1:],
+            env=os.environ | {"TERM": "xterm-256color"} | env,
+            dimensions=(_ROWS, _COLUMNS),
+        )
+        threading.Thread(target=self._draw, daemon=True).start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        with suppress(psutil.NoSuchProcess):
+            agent = psutil.Process(self._child.pid)
+            for process in [*agent.children(recursive=True), agent]:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self._screen.display).strip()
+
+    def wait_for(self, text):
+        until(lambda: text in self.text, f"{text!r} in the terminal")
+
+    def press(self, keys):
+        self._child.send(keys)
+
+    def enter(self, line):
+        self.press(line)
+        self.wait_for(line)
+        self.press("\r")
+
+    def _draw(self):
+        stream = pyte.ByteStream(self._screen)
+        with suppress(OSError):
+            while output := os.read(self._child.child_fd, 65536):
+                with suppress(TypeError):  # pyte fails on some of the terminal's private modes
+                    stream.feed(output)
+
+
+def program(package, path):
+    """The binary for this machine, since npm is told to run no install scripts."""
+    return next(PACKAGES.glob(f"{package}-linux-*64/{path}"), None)
+
+
+def _merge(path, settings):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps((json.loads(path.read_text()) if path.exists() else {}) | settings))
+
+
+def claude_code(url, *arguments):
+    _merge(
+        Path.home() / ".claude.json",
+        {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [KEY[-20:]]},
+            "projects": {str(Path.cwd()): {"hasTrustDialogAccepted": True}},
+        },
+    )
+    env = {
+        "ANTHROPIC_BASE_URL": url,
+        "ANTHROPIC_API_KEY": KEY,
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "DISABLE_AUTOUPDATER": "1",
+    }
+    return Terminal([program("@anthropic-ai/claude-code", "claude"), *arguments], env)
+
+
+def opencode(url, *arguments):
+    settings = {
+        "model": "anthropic/claude-sonnet-4-5",
+        "provider": {"anthropic": {"options": {"baseURL": f"{url}/v1", "apiKey": KEY}}},
+        "permission": {"bash": "ask", "edit": "ask", "webfetch": "ask"},
+    }
+    env = {
+        "OPENCODE_CONFIG_CONTENT": json.dumps(settings),
+        "OPENCODE_DISABLE_AUTOUPDATE": "1",
+        "OPENCODE_DISABLE_MODELS_FETCH": "1",
+        "OPENCODE_EXPERIMENTAL_PLAN_MODE": "1",
+    }
+    return Terminal([program("opencode", "bin/opencode"), *arguments], env)
+
+
+def copilot(url, *arguments):
+    _merge(Path.home() / ".copilot/config.json", {"trustedFolders": [str(Path.cwd())]})
+    env = {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_AUTO_UPDATE": "false",
+        "COPILOT_PROVIDER_TYPE": "anthropic",
+        "COPILOT_PROVIDER_BASE_URL": url,
+        "COPILOT_PROVIDER_API_KEY": KEY,
+        "COPILOT_MODEL": "claude-sonnet-4.5",
+    }
+    return Terminal([program("@github/copilot", "copilot"), *arguments], env)
+
+
+def codex(url, *arguments):
+    settings = [
+        'model="mock"',
+        'model_provider="mock"',
+        'approval_policy="on-request"',
+        "check_for_update_on_startup=false",
+        f'model_providers.mock={{name="mock",base_url="{url}/v1",env_key="MOCK_KEY"}}',
+        f'projects={{"{Path.cwd()}"={{trust_level="trusted"}}}}',
+    ]
+    options = [word for setting in settings for word in ("-c", setting)]
+    command = [program("@openai/codex", "vendor/*/bin/codex"), *options, *arguments]
+    return Terminal(command, {"MOCK_KEY": KEY})
