@@ -12,7 +12,7 @@ from voiceprompt.dialogue.question import Heard
 from voiceprompt.orchestrator import Run
 from voiceprompt.prompt.request import parse_prompt
 from voiceprompt.routing.loading import load_policy
-from voiceprompt.screen.protocol import HistoryEntry, Origin
+from voiceprompt.screen.protocol import HistoryEntry, HistoryRow, Origin
 from voiceprompt.screen.server import LocalPage
 
 PATIENCE_SECONDS = 20
@@ -129,16 +129,28 @@ class ServedPage:
 
     def history(self, limit):
         return [
-            HistoryEntry(
-                prompt_id=run.prompt_id,
+            HistoryRow(
+                id=run.prompt_id,
                 project=run.project,
+                title=run.prompt.title or run.prompt.fields[0].label,
+                status=run.view().status,
                 asked_at=1_798_190_000_000,
-                prompt=run.prompt,
-                view=run.view(),
                 collected=self.collected(run.prompt_id),
             )
             for run in reversed(self.runs[-limit:])
+            if run.view().status != "open"
         ]
+
+    def past(self, prompt_id):
+        run = next((run for run in self.runs if run.prompt_id == prompt_id), None)
+        return run and HistoryEntry(
+            prompt_id=prompt_id,
+            project=run.project,
+            asked_at=1_798_190_000_000,
+            prompt=run.prompt,
+            view=run.view(),
+            collected=self.collected(prompt_id),
+        )
 
     def _save(self, dialogue, reports, response):
         if self.disk_is_full:

@@ -184,3 +184,20 @@ async def test_one_connection_carries_many_waits_and_a_cancelled_one_closes_noth
         results = [await client.wait(ids[0]), await waits[1], await waits[2]]
     assert [each.prompt_id for each in results] == ids
     assert [each.response["answers"]["go"]["value"] for each in results] == [True, False, True]
+
+
+def test_the_page_learns_of_a_dead_caller_and_where_a_draft_is_from(hub):
+    def origin(prompt_id):
+        return hub.tab.forms()[prompt_id]["origin"]
+
+    dead = orphan(hub, note_and_question())
+    hub.tab.act(dead, "edit", fieldId="note", draft=as_answer("Mine"))
+    assert origin(dead)["callerGone"]
+    client = hub.client()
+    heir = submit(client, note_and_question(), keep=True)
+    hub.restart()
+    client.wait(heir, 0)
+    assert not origin(heir)["callerGone"]
+    assert (origin(heir)["replaces"], origin(heir)["carriedOver"]) == (dead, ["note"])
+    hub.tab.act(heir, "edit", fieldId="note", draft=as_answer("Changed"))
+    assert origin(heir)["carriedOver"] == []

@@ -1,5 +1,7 @@
 """One voice for many prompts."""
 
+from json import loads
+
 import pytest
 
 from rigs.hub import note_and_question, question, submit
@@ -7,6 +9,8 @@ from rigs.polling import until
 from voiceprompt import Unavailable
 from voiceprompt.cli import main
 from voiceprompt.dialogue import wording
+from voiceprompt.hub.server import submissions
+from voiceprompt.prompt.request import Prompt
 from voiceprompt.routing.loading import load_policy
 
 WITHDRAWN = wording.notice(wording.Notice.WITHDRAWN, load_policy("default"))
@@ -33,7 +37,7 @@ def test_questions_take_turns_in_order_and_each_names_its_project(hub, devices):
     assert devices.log[1::2] == ["<tone>"] * 4
 
 
-def test_a_prompt_keeps_the_floor_through_its_read_back(hub, devices):
+def test_a_prompt_keeps_the_voice_through_its_read_back(hub, devices):
     client = hub.client()
     risky = submit(client, question("Delete the bucket?"))
     other = submit(client, project="/code/blog")
@@ -172,3 +176,52 @@ def test_a_caller_is_told_by_code_why_a_question_left_the_voice(hub, devices):
     until(lambda: client.wait(prompt_id, 0) and news)
     assert [reason.code for reason in news[0].reasons] == ["no_reply"]
     assert hub.tab.view(prompt_id)["fields"]["go"]["reasonCode"] == "no_reply"
+
+
+@pytest.fixture
+def optional(monkeypatch):
+    """A prompt like the end of an agent's turn, which only the hub itself can make."""
+    monkeypatch.setattr(submissions, "parse_prompt", lambda text, **_: Prompt.restored(loads(text)))
+    request = question("Send it?")
+    request["fields"][0]["presentation"] = {"spoken": "Send it?", "summary": "x", "optional": True}
+    return request
+
+
+def test_an_optional_prompt_gives_way_mid_turn_and_then_asks_its_question_whole(
+    hub, devices, optional
+):
+    client = hub.client()
+    finished = submit(client, optional)
+    whole = devices.reply_to("Send it", "wait")
+    until(lambda: devices.asking == [""])
+    urgent = [submit(client, project=f"/code/{name}") for name in ("blog", "game")]
+    devices.await_question("blog")
+    assert devices.log[-3:-1] == ["Hold on. I'll come back to this.", "<quiet>"]
+    assert "asking" not in hub.tab.view(finished)
+    devices.reply_to("blog", "yes")
+    devices.reply_to("game", "yes")
+    assert [value(client.wait(each, 30)) for each in urgent] == [True, True]
+    assert devices.await_question("shop") == whole
+    assert hub.tab.view(finished)["asking"] == "go"
+    devices.reply_to("shop", "no")
+    assert value(client.wait(finished, 30)) is False
+
+
+def test_an_optional_prompt_waits_behind_later_ones_and_may_end_while_it_waits(
+    hub, devices, optional
+):
+    client = hub.client()
+    submit(client, project="/code/blog")
+    finished = submit(client, optional)
+    submit(client, project="/code/game")
+    devices.reply_to("blog", "no")
+    devices.reply_to("game", "no")
+    devices.await_question("shop")
+    last = submit(client, project="/code/wiki")
+    devices.await_question("wiki")
+    client.withdraw(finished)
+    devices.reply_to("wiki", "no")
+    client.wait(last, 30)
+    submit(client, project="/code/docs")
+    devices.await_question("docs")
+    assert sum("shop" in text for text in devices.log) == 1 and WITHDRAWN not in devices.log

@@ -23,6 +23,7 @@ class Settings(Table):
     barge_in: bool = Field(True, description="Listen while speaking, given an echo canceller.")
     port: int = Field(0, ge=0, le=65535, description="The page's port; 0 takes a free one.")
     open_browser: bool = True
+    remind_minutes: float = Field(2, ge=0, description="Until a reminder; 0 gives none.")
     hub_idle_minutes: float = Field(60, gt=0)
     history_days: float = Field(30, gt=0)
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from voiceprompt.base.errors import BadInput
 from voiceprompt.base.terminal import printable
 from voiceprompt.cli.output import Exit, print_json, print_text, tell
-from voiceprompt.hub.project import name_of, project_of
+from voiceprompt.hub.project import names_of, project_of
 from voiceprompt.hub.store.prompts import Entry, Json, Store
 from voiceprompt.prompt import answers
 from voiceprompt.prompt.fields import Confirm, Field
@@ -37,12 +37,14 @@ def run(args: argparse.Namespace) -> Exit:
         )
         if args.prompt_id and not entries:
             raise BadInput(f"No prompt's id starts with {args.prompt_id!r}. It may have expired.")
+        names = names_of(store.projects())
         for entry in reversed(entries):
             events = store.events(entry.terms.id)
             if args.json:
                 print_json(_whole(entry, events))
             else:
-                print_text("\n".join(_lines(entry, events, every_turn=bool(args.prompt_id))))
+                name = names[entry.terms.project]
+                print_text("\n".join(_lines(entry, name, events, every_turn=bool(args.prompt_id))))
     if not entries:
         tell("The history has no prompt" + (f" from {project}." if project else "."))
     return Exit.OK
@@ -64,13 +66,15 @@ def _whole(entry: Entry, events: Sequence[Json]) -> Json:
     }
 
 
-def _lines(entry: Entry, events: Sequence[Json], *, every_turn: bool) -> Iterator[str]:
+def _lines(
+    entry: Entry, project: str, events: Sequence[Json], *, every_turn: bool
+) -> Iterator[str]:
     terms = entry.terms
     when = datetime.fromtimestamp(terms.asked_at / 1000).strftime("%Y-%m-%d %H:%M:%S")
     status = entry.view.status + (
         ", not collected" if entry.response and not entry.collected else ""
     )
-    head = [when, terms.id[:SHORT_ID], name_of(terms.project), status, entry.prompt.title]
+    head = [when, terms.id[:SHORT_ID], project, status, entry.prompt.title]
     yield "  ".join(_one_line(part) for part in head if part)
     for field in entry.prompt.fields:
         state = entry.view.fields[field.id]

@@ -16,7 +16,7 @@ from voiceprompt.screen import acts
 from voiceprompt.screen.access import Access
 from voiceprompt.screen.guard import Guard
 from voiceprompt.screen.inbox import Inbox
-from voiceprompt.screen.protocol import Controls, HistoryEntry
+from voiceprompt.screen.protocol import Controls
 from voiceprompt.screen.stream import NewsStream
 
 HISTORY_SHOWN = 50
@@ -78,30 +78,18 @@ class _Endpoints:
         return _json({})
 
     async def history(self, request: Request) -> Response:
-        entries = self._controls().history(HISTORY_SHOWN)
-        return _json([_summary_of(entry) for entry in entries if entry.view.status != "open"])
+        rows = self._controls().history(HISTORY_SHOWN)
+        return _json([row.model_dump() | {"title": row.title[:200]} for row in rows])
 
     async def past(self, request: Request) -> Response:
-        for entry in self._controls().history(HISTORY_SHOWN):
-            if entry.prompt_id == request.query_params.get("id"):
-                return _json(entry.to_dict())
+        if entry := self._controls().past(request.query_params.get("id", "")):
+            return _json(entry.to_dict())
         raise Refused("This prompt is no longer in the recent history.")
 
     def _controls(self) -> Controls:
         if self._inbox.controls is None:
             raise HTTPException(404)
         return self._inbox.controls
-
-
-def _summary_of(entry: HistoryEntry) -> dict[str, Any]:
-    return {
-        "id": entry.prompt_id,
-        "project": entry.project,
-        "title": (entry.prompt.title or entry.prompt.fields[0].label)[:200],
-        "status": entry.view.status,
-        "askedAt": entry.asked_at,
-        "collected": entry.collected,
-    }
 
 
 async def _body_of(request: Request) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, Protocol
 
 from voiceprompt.dialogue.events import ScreenEvent
-from voiceprompt.dialogue.view import View
+from voiceprompt.dialogue.view import Status, View
 from voiceprompt.prompt.answers import Wire
 from voiceprompt.prompt.request import Prompt
 
@@ -61,6 +61,19 @@ class SessionGrant(Wire):
     uses: int = 0
 
 
+class HistoryRow(Wire):
+    """What names a finished prompt in a list. Unlike the prompt, it is cheap to get."""
+
+    id: str
+    project: str | None = None
+    project_path: str | None = None
+    title: str  # a hook's summary, or else the title or the first label
+    status: Status
+    asked_at: int
+    collected: bool = False
+    allowed: bool | None = None  # the answer, if it was a hook's yes or no
+
+
 class HistoryEntry(Wire):
     prompt_id: str
     project: str | None = None
@@ -78,8 +91,10 @@ class Controls(Protocol):
 
     def set_muted(self, muted: bool) -> None: ...
 
-    def history(self, limit: int) -> Sequence[HistoryEntry]:
-        """The latest prompts, newest first."""
+    def history(self, limit: int) -> Sequence[HistoryRow]:
+        """The latest finished prompts, newest first."""
+
+    def past(self, prompt_id: str) -> HistoryEntry | None: ...
 
     def collected(self, prompt_id: str) -> bool:
         """Whether the caller has received the response."""

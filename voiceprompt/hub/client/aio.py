@@ -140,7 +140,7 @@ class AsyncHubClient:
             raise
         link = _Link(self._session, *await asyncio.open_connection(sock=connection))
         try:
-            for claim in list(self._session.claims.values()):
+            for claim in self._session.claims:
                 with suppress(VoicepromptError):  # a wait for that prompt will tell
                     await link.perform(claim)
         except BaseException:

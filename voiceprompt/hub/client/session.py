@@ -22,7 +22,7 @@ class Call(NamedTuple, Generic[R]):
 
     operation: Operation[R]
     arguments: Message
-    deadline: float | None = None  # of a wait, by `time.monotonic`
+    deadline: float | None = None  # by `time.monotonic`; it is sent as the `seconds` then left
 
 
 class Sending(NamedTuple):
@@ -39,8 +39,13 @@ def waiting(prompt_id: str, seconds: float | None) -> Call[Result]:
 class Session:
     def __init__(self) -> None:
         self._ids = itertools.count(1)
-        self.claims: dict[str, Call[bool]] = {}  # to send first on a new connection
+        self._claims: dict[str, dict[str, Call[Any]]] = {}  # by prompt, then by operation
         self._listeners: dict[str, Callable[[News], None]] = {}
+
+    @property
+    def claims(self) -> list[Call[Any]]:
+        """What to send first on a new connection, so that the open prompts are ours again."""
+        return [call for calls in self._claims.values() for call in calls.values()]
 
     def submitting(
         self, submission: Message, on_news: Callable[[News], None] | None = None
@@ -51,10 +56,11 @@ class Session:
 
     def sending(self, call: Call[Any]) -> Sending:
         call_id, arguments = next(self._ids), call.arguments
+        seconds = call.deadline and max(0.0, call.deadline - time.monotonic())
+        if seconds is not None:
+            arguments = arguments | {"seconds": seconds}
         patience: float | None = REPLY_SECONDS
         if call.operation is ops.WAIT:
-            seconds = call.deadline and max(0.0, call.deadline - time.monotonic())
-            arguments = arguments | {"seconds": seconds}
             patience = None if seconds is None else min(seconds + LATE_SECONDS, 1e6)
         message = {"id": call_id, "op": call.operation.name, "args": arguments, "pid": os.getpid()}
         if call.operation.uses_desktop:
@@ -72,9 +78,11 @@ class Session:
         result = call.operation.read_result(protocol.result_of(reply))
         if isinstance(result, Ticket):
             claim = {key: call.arguments[key] for key in _CLAIM}
-            self.claims[result.prompt_id] = Call(ops.ATTACH, claim)
+            self._claims[result.prompt_id] = {ops.ATTACH.name: Call(ops.ATTACH, claim)}
+        if call.operation is ops.DEADLINE:
+            self._claims.get(call.arguments["prompt_id"], {})[ops.DEADLINE.name] = call
         is_over = result.is_final if isinstance(result, Result) else False
         if is_over or (call.operation is ops.ATTACH and not result):
-            self.claims.pop(call.arguments["prompt_id"], None)
+            self._claims.pop(call.arguments["prompt_id"], None)
             self._listeners.pop(call.arguments["prompt_id"], None)
         return result

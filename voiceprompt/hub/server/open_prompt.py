@@ -2,26 +2,32 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
-from voiceprompt.base.errors import Refused
+from voiceprompt.base.errors import Refused, Unavailable
+from voiceprompt.base.settings import Settings
 from voiceprompt.dialogue import actions as do
+from voiceprompt.dialogue import wording
 from voiceprompt.dialogue.events import AskAloud, ScreenEvent
 from voiceprompt.dialogue.machine import Dialogue
 from voiceprompt.dialogue.reasons import UNSENT_DRAFT, Reason
 from voiceprompt.dialogue.view import View
 from voiceprompt.hub import paths
-from voiceprompt.hub.operations import News, OnScreen, Said
-from voiceprompt.hub.project import name_of
+from voiceprompt.hub.operations import Ending, News, OnScreen, Said
 from voiceprompt.hub.protocol import Message
+from voiceprompt.hub.server.naming import CallerNames
 from voiceprompt.hub.server.page import HubPage
+from voiceprompt.hub.server.prompt_voice import PromptVoice
 from voiceprompt.hub.server.scripted import PrivateVoice
-from voiceprompt.hub.server.voice_queue import MUTED, ProjectVoice, VoiceQueue
-from voiceprompt.hub.store.prompts import Store, Terms
-from voiceprompt.orchestrator import Run
+from voiceprompt.hub.server.timers import Deadline, remind
+from voiceprompt.hub.server.voice_queue import MUTED, VoiceQueue
+from voiceprompt.hub.store.prompts import Carryover, Store, Terms
+from voiceprompt.language.speech import spoken
+from voiceprompt.orchestrator.run import LAST_WORDS_SECONDS, Run
 from voiceprompt.prompt.answers import Response
-from voiceprompt.screen.protocol import Form
+from voiceprompt.screen.protocol import Form, Origin
 
 CALLER_GONE = "Its caller has gone. What you answer is kept for when it asks again."
 
@@ -39,51 +45,52 @@ class Services:
     store: Store
     page: HubPage
     queue: VoiceQueue
+    names: CallerNames
+    settings: Callable[[], Settings]
     on_step: Callable[["OpenPrompt"], None]
 
 
-class QueuedForm:
-    """A run as the page sees it, where one voice serves many prompts. Implements `Form`."""
-
-    def __init__(self, run: Run, voice: ProjectVoice) -> None:
-        self.prompt_id, self.project, self.prompt = run.prompt_id, run.project, run.prompt
-        self._run, self._voice = run, voice
-
-    def view(self) -> View:
-        """To show a waiting question as being asked would invite a yes that lands on another."""
-        view = self._run.view()
-        return view if self._voice.has_voice else view.model_copy(update={"asking": None})
-
-    def act(self, event: ScreenEvent) -> None:
-        if isinstance(event, AskAloud) and paths.is_muted():
-            raise Refused(MUTED)
-        self._run.act(event)
-
-
 class OpenPrompt:
-    """It is its own run's `Screen`, so that each prompt has its say about opening a browser."""
+    """It is its own run's `Screen`, so that each prompt has its say about opening a browser.
 
-    def __init__(self, terms: Terms, dialogue: Dialogue, services: Services) -> None:
-        self.terms, self._services = terms, services
+    It is the page's `Form` too, where one voice serves many prompts.
+    """
+
+    def __init__(
+        self, terms: Terms, dialogue: Dialogue, services: Services, carryover: Carryover | None
+    ) -> None:
+        self.terms, self._services, self._carryover = terms, services, carryover
+        self.prompt_id, self.prompt, self.policy = terms.id, dialogue.prompt, dialogue.policy
+        self.session_id: str | None = None  # of the agent that asks
         self.callers: dict[Caller, bool] = {}  # and whether each wants news
         self.is_awaiting_caller = False  # after a restart, for a short while
         self.is_silenced_by_mute = False
         self.ended = asyncio.Event()
         self.script = PrivateVoice(lambda text: self._tell(Said(text)))
-        self._adding: tuple[int, str | None] | None = None
-        self.policy, name = dialogue.policy, name_of(terms.project)
-        aloud = ProjectVoice(services.queue, name, dialogue.policy, terms.recognizer)
+        self._first_caller_pid: int | None = None  # until the prompt is stored
+        self._deadline: Deadline | None = None
+        self._reminding: asyncio.Task[None] | None = None
+        self._ending: Ending | None = None
+        self._is_optional = all(
+            field.presentation and field.presentation.optional for field in self.prompt.fields
+        )
+        self._voice = PromptVoice(
+            services.queue,
+            terms.recognizer,
+            introduction=self._introduction,
+            optional=self._is_optional,
+            giving_way=self.policy.language.say("giving_way"),
+            on_change=self.refresh,
+        )
         self.run = Run(
-            dialogue.prompt,
-            dialogue.policy,
-            voice=self.script if terms.scripted else aloud,
+            self.prompt,
+            self.policy,
+            voice=self.script if terms.scripted else self._voice,
             screen=self,
-            project=name or None,
             prompt_id=terms.id,
             dialogue=dialogue,
             save=self._save,
         )
-        self._form: Form = self.run if terms.scripted else QueuedForm(self.run, aloud)
 
     @property
     def is_open(self) -> bool:
@@ -93,9 +100,9 @@ class OpenPrompt:
     def is_orphan(self) -> bool:
         return not (self.callers or self.is_awaiting_caller)
 
-    async def begin(self, silent_because: str | None, *, pid: int, heir_of: str | None) -> None:
+    async def begin(self, silent_because: str | None, *, pid: int) -> None:
         """Raises Unavailable, with nothing said or shown, if the prompt can't be stored."""
-        self._adding = pid, heir_of
+        self._first_caller_pid = pid
         await self.resume(silent_because)
 
     async def resume(self, silent_because: str | None) -> None:
@@ -109,6 +116,30 @@ class OpenPrompt:
         self.is_silenced_by_mute = bool(self.callers)
         self.run.silence(MUTED if self.callers else CALLER_GONE)
 
+    def withdraw(self, ending: Ending | None = None) -> None:
+        if self.is_open:
+            self._ending = ending
+            self.run.withdraw()
+
+    def set_deadline(self, seconds: float, may_hold_seconds: float) -> None:
+        if self._deadline is not None:
+            self._deadline.cancel()
+        self._deadline = Deadline(seconds, may_hold_seconds, lambda: self.withdraw("handed_back"))
+        self.refresh()
+
+    def hold(self) -> None:
+        """The person is at work on it."""
+        if self._deadline is not None:
+            self._deadline.hold()
+        self._remind_later()
+        self.refresh()
+
+    async def close(self, grace_seconds: float = LAST_WORDS_SECONDS) -> None:
+        for timer in (self._deadline, self._reminding):
+            if timer is not None:
+                timer.cancel()
+        await self.run.close(grace_seconds)
+
     def reasons_for_screen(self) -> list[Reason]:
         reasons = [
             Reason(field.reason_code, field.reason) if field.draft is None else UNSENT_DRAFT
@@ -117,8 +148,45 @@ class OpenPrompt:
         ]
         return list(dict.fromkeys(reasons))
 
+    # As the page's form
+
+    @property
+    def project(self) -> str | None:
+        names, language = self._services.names, self.policy.language
+        return names.of_caller(self.terms.project, self.session_id, language) or None
+
+    def view(self) -> View:
+        """To show a waiting question as being asked would invite a yes that lands on another."""
+        view = self.run.view()
+        is_heard = self._voice.has_voice or self.terms.scripted
+        return view if is_heard else view.model_copy(update={"asking": None})
+
+    def act(self, event: ScreenEvent) -> None:
+        if isinstance(event, AskAloud) and not self.terms.scripted and paths.is_muted():
+            raise Refused(MUTED)
+        self.run.act(event)
+        self.hold()
+
+    def origin(self) -> Origin:
+        fields, carried = self.run.view().fields, self._carryover.drafts if self._carryover else {}
+        return Origin(
+            project_path=self.terms.project or None,
+            project=self.project,
+            replaces=self._carryover.from_id if self._carryover else None,
+            carried_over=tuple(name for name in carried if fields[name].draft == carried[name]),
+            caller_gone=self.is_orphan,
+            leaves_at=self._deadline.at_ms if self._deadline and self.is_open else None,
+            ending=self._ending,
+        )
+
+    def refresh(self) -> None:
+        if self.is_open:
+            self._services.page.update(self)
+
+    # As its run's screen
+
     def update(self, form: Form) -> None:
-        self._services.page.update(self._form)
+        self._services.page.update(self)
         self._services.on_step(self)
 
     async def show(self, form: Form) -> None:
@@ -126,7 +194,31 @@ class OpenPrompt:
         if self.callers and self.is_open:
             page = self._services.page
             self._tell(OnScreen(page.url, self.reasons_for_screen()))
-            await page.show(self._form, may_open_browser=self.terms.open_browser)
+            self._remind_later()
+            await page.show(self, may_open_browser=self.terms.open_browser)
+
+    def _introduction(self) -> str:
+        name = self.project
+        return wording.notice(wording.Notice.FROM_PROJECT, self.policy, name) if name else ""
+
+    def _remind_later(self) -> None:
+        if self._reminding is not None:
+            self._reminding.cancel()
+        speaks = any(rule.channel == "voice" for rule in self.policy.rules)
+        if speaks and self.is_open and not (self.terms.scripted or self._is_optional):
+            seconds = self._services.settings().remind_minutes * 60
+            self._reminding = asyncio.create_task(remind(seconds, self._mention))
+
+    async def _mention(self) -> None:
+        """It opens no microphone: nobody may be there, and talk in the room is no answer."""
+        queue, language = self._services.queue, self.policy.language
+        if not self.callers or self.run.view().asking or await queue.problem(self.terms.recognizer):
+            return
+        voice = PromptVoice(queue, self.terms.recognizer, optional=True)
+        with suppress(Unavailable):
+            async with voice.floor():
+                name = spoken(self.project or "", language)
+                await voice.say(language.say("waiting_for" if name else "waiting", project=name))
 
     def _tell(self, news: News) -> None:
         message = {"news": type(news).__name__, "prompt_id": self.terms.id, **news._asdict()}
@@ -138,9 +230,11 @@ class OpenPrompt:
         self, dialogue: Dialogue, reports: Sequence[do.Report], response: Response | None
     ) -> None:
         store = self._services.store
-        if self._adding is None:
+        if (pid := self._first_caller_pid) is None:
             store.save(self.terms.id, dialogue, reports, response)
         else:
-            pid, heir_of = self._adding
-            store.add(self.terms, dialogue, reports, caller_pid=pid, heir_of=heir_of)
-            self._adding = None
+            store.add(self.terms, dialogue, reports, caller_pid=pid, carryover=self._carryover)
+            self._first_caller_pid = None
+        has_spoken = any(isinstance(r, do.Replied) and r.interpretation.heard for r in reports)
+        if has_spoken and self._deadline is not None:
+            self._deadline.hold()

@@ -13,15 +13,16 @@ from voiceprompt.base.errors import BadInput, Unavailable, VoicepromptError
 from voiceprompt.base.settings import Settings
 from voiceprompt.base.terminal import printable
 from voiceprompt.dialogue.machine import Dialogue
-from voiceprompt.hub.operations import Result, Ticket
+from voiceprompt.hub.operations import Ending, Result, Ticket
 from voiceprompt.hub.server import carryover
+from voiceprompt.hub.server.naming import CallerNames
 from voiceprompt.hub.server.open_prompt import Caller, OpenPrompt, Services
 from voiceprompt.hub.server.page import HubPage
 from voiceprompt.hub.server.scripted import LoadedScript, ScriptReader
 from voiceprompt.hub.server.submissions import Claim, Submission
 from voiceprompt.hub.server.voice_queue import VoiceQueue, chosen_recognizer
-from voiceprompt.hub.store.prompts import Entry, Store, Terms, now_ms
-from voiceprompt.prompt.answers import Answer, Response
+from voiceprompt.hub.store.prompts import Carryover, Entry, Store, Terms, now_ms
+from voiceprompt.prompt.answers import Response
 from voiceprompt.prompt.request import Prompt
 from voiceprompt.routing.policy import Policy
 
@@ -35,7 +36,8 @@ class OpenPrompts:
         self, store: Store, page: HubPage, queue: VoiceQueue, settings: Callable[[], Settings]
     ) -> None:
         self._store, self._page, self._queue, self._settings = store, page, queue, settings
-        self._services = Services(store, page, queue, self._on_step)
+        self.names = CallerNames(store.projects())
+        self._services = Services(store, page, queue, self.names, settings, self._on_step)
         self._scripts = ScriptReader()
         self._tasks: set[asyncio.Task[None]] = set()
         self._grace: asyncio.TimerHandle | None = None
@@ -46,9 +48,9 @@ class OpenPrompts:
         """Puts what was open back on the screen, silent until its caller returns."""
         for entry in self._store.still_open():
             try:
-                open_prompt = OpenPrompt(
-                    entry.terms, Dialogue.from_json(entry.dialogue or ""), self._services
-                )
+                dialogue = Dialogue.from_json(entry.dialogue or "")
+                carried = self._store.carryover(entry.terms.id)
+                open_prompt = OpenPrompt(entry.terms, dialogue, self._services, carried)
             except VoicepromptError as error:
                 log.warning("Prompt %s can't go on: %s", entry.terms.id, error)
                 with _logged():
@@ -67,7 +69,7 @@ class OpenPrompts:
             self._grace.cancel()
         for task in self._tasks:
             task.cancel()
-        closing = [open_prompt.run.close(0) for open_prompt in self.by_id.values()]
+        closing = [open_prompt.close(0) for open_prompt in self.by_id.values()]
         await asyncio.gather(*closing, *self._tasks, return_exceptions=True)
 
     async def submit(self, caller: Caller, submission: Submission) -> Ticket:
@@ -79,15 +81,19 @@ class OpenPrompts:
             await self.attach(caller, submission)
             open_prompt = self.by_id.get(terms.id)
             return _ticket(terms, policy, open_prompt, problem, filled_in=False)
-        heir_of, drafts = self._inheritance(terms, prompt, policy)
-        open_prompt = OpenPrompt(terms, Dialogue(prompt, policy, drafts=drafts), self._services)
+        carried = self._carryover(terms, prompt, policy)
+        dialogue = Dialogue(prompt, policy, drafts=carried.drafts if carried else None)
+        open_prompt = OpenPrompt(terms, dialogue, self._services, carried)
+        self._introduce(open_prompt, submission)
         open_prompt.script.play(script)
         open_prompt.callers[caller] = submission.wants_news
-        await open_prompt.begin(problem, pid=caller.pid, heir_of=heir_of)
+        await open_prompt.begin(problem, pid=caller.pid)
         self.by_id[terms.id] = open_prompt
-        if earlier := self.by_id.get(heir_of or ""):
-            earlier.run.withdraw()
-        return _ticket(terms, policy, open_prompt, problem, filled_in=bool(drafts))
+        if carried and (earlier := self.by_id.get(carried.from_id)):
+            earlier.withdraw()
+        return _ticket(
+            terms, policy, open_prompt, problem, filled_in=bool(carried and carried.drafts)
+        )
 
     async def attach(self, caller: Caller, claim: Claim) -> bool:
         """Makes a prompt this caller's, and speaks again if it had none. False if it is over."""
@@ -109,7 +115,7 @@ class OpenPrompts:
             if open_prompt.callers.pop(caller, None) is not None and open_prompt.is_orphan:
                 self._orphaned(open_prompt)
 
-    async def wait(self, caller: Caller, prompt_id: str, seconds: float | None) -> Result:
+    async def wait(self, caller: Caller, prompt_id: str, seconds: float | None = None) -> Result:
         if open_prompt := self.by_id.get(prompt_id):
             if open_prompt.terms.keep and caller not in open_prompt.callers:
                 self._claim(
@@ -122,12 +128,16 @@ class OpenPrompts:
                 return Result("open", Response.still_pending(prompt_id).to_dict())
         return self._hand_over(self._entry(prompt_id))
 
-    def withdraw(self, prompt_id: str) -> Result:
+    def withdraw(self, prompt_id: str, ending: Ending | None = None) -> Result:
         """An answer that came first is returned. An agent that cancels will not read it."""
         if open_prompt := self.by_id.get(prompt_id):
-            open_prompt.run.withdraw()
+            open_prompt.withdraw(ending)
         entry = self._entry(prompt_id)
         return _result(entry) if entry.terms.keep else self._hand_over(entry)
+
+    def set_deadline(self, prompt_id: str, seconds: float, may_hold_seconds: float) -> None:
+        if open_prompt := self.by_id.get(prompt_id):
+            open_prompt.set_deadline(seconds, may_hold_seconds)
 
     def heard(self, prompt_id: str) -> dict[str, str]:
         """A reply that the screen then overruled is no reason for the answer, so it is left out."""
@@ -140,7 +150,7 @@ class OpenPrompts:
         too_old = now_ms() - carryover.KEPT_MS
         for open_prompt in list(self.by_id.values()):
             if open_prompt.is_orphan and open_prompt.terms.asked_at < too_old:
-                open_prompt.run.withdraw()
+                open_prompt.withdraw()
         with _logged():
             self._store.prune(self._settings().history_days)
 
@@ -149,6 +159,13 @@ class OpenPrompts:
             return None  # it needs no device, so none is looked for
         return await self._queue.problem(terms.recognizer)
 
+    def _introduce(self, open_prompt: OpenPrompt, submission: Submission) -> None:
+        open_prompt.session_id = submission.session_id
+        project = open_prompt.terms.project
+        if self.names.meet(project, submission.session_id, submission.session_name):
+            for other in self.by_id.values():
+                other.refresh()
+
     def _claim(
         self, open_prompt: OpenPrompt, caller: Caller, claim: Claim
     ) -> asyncio.Task[None] | None:
@@ -156,6 +173,7 @@ class OpenPrompts:
         open_prompt.callers[caller], open_prompt.is_awaiting_caller = claim.wants_news, False
         if had_caller:
             return None
+        open_prompt.refresh()
         with _logged():
             self._store.set_caller(claim.prompt_id, caller.pid)
         return self._spawn(self._resume(open_prompt, claim))
@@ -193,9 +211,7 @@ class OpenPrompts:
         recognizer = chosen_recognizer(terms.recognizer, self._settings())
         return await self._scripts.read(claim.script or (), recognizer)
 
-    def _inheritance(
-        self, terms: Terms, prompt: Prompt, policy: Policy
-    ) -> tuple[str | None, dict[str, Answer]]:
+    def _carryover(self, terms: Terms, prompt: Prompt, policy: Policy) -> Carryover | None:
         """The latest like prompt that nobody will collect, and what the person had put in it."""
         for prompt_id in self._store.unspent(terms.likeness, since=now_ms() - carryover.KEPT_MS):
             open_prompt = self.by_id.get(prompt_id)
@@ -204,12 +220,12 @@ class OpenPrompts:
                 if drafts and terms.scripted:
                     drafts = carryover.only_on_screen(drafts, prompt, policy)
                 if drafts or open_prompt is not None:
-                    return prompt_id, drafts
-        return None, {}
+                    return Carryover(from_id=prompt_id, drafts=drafts)
+        return None
 
     def _orphaned(self, open_prompt: OpenPrompt) -> None:
         if not open_prompt.terms.keep:
-            open_prompt.run.withdraw()
+            open_prompt.withdraw()
             return
         open_prompt.silence()
         with _logged():
@@ -228,10 +244,10 @@ class OpenPrompts:
 
     async def _finish(self, open_prompt: OpenPrompt) -> None:
         if open_prompt.terms.scripted:
-            await open_prompt.run.close()  # at once, so its last words come before the response
+            await open_prompt.close()  # at once, so its last words come before the response
         del self.by_id[open_prompt.terms.id]
         open_prompt.ended.set()
-        await open_prompt.run.close()
+        await open_prompt.close()
 
 
 @contextmanager

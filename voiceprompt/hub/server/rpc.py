@@ -11,18 +11,18 @@ from typing import Any
 
 from voiceprompt.base.errors import BadInput, Refused, Unavailable
 from voiceprompt.base.settings import load_settings
+from voiceprompt.base.terminal import printable
 from voiceprompt.dialogue.events import AskAloud
 from voiceprompt.hub import environment, paths
 from voiceprompt.hub import operations as ops
-from voiceprompt.hub.project import name_of
 from voiceprompt.hub.protocol import Message
-from voiceprompt.hub.server.open_prompt import Caller
+from voiceprompt.hub.server.open_prompt import Caller, OpenPrompt
 from voiceprompt.hub.server.page import HubPage
 from voiceprompt.hub.server.prompts import OpenPrompts
 from voiceprompt.hub.server.submissions import Claim, Submission
 from voiceprompt.hub.server.voice_queue import VoiceQueue
 from voiceprompt.hub.store.prompts import Store, now_ms
-from voiceprompt.screen.protocol import HistoryEntry, Origin, SessionGrant
+from voiceprompt.screen.protocol import HistoryEntry, HistoryRow, Origin, SessionGrant
 
 SCRIPTED_IDLE_SECONDS = 20  # a test run should not leave a hub behind for an hour
 
@@ -94,7 +94,8 @@ class HubServer:
             ops.SUBMIT: lambda caller, **given: prompts.submit(caller, Submission(**given)),
             ops.ATTACH: lambda caller, **given: prompts.attach(caller, Claim(**given)),
             ops.WAIT: prompts.wait,
-            ops.WITHDRAW: lambda _, prompt_id: prompts.withdraw(prompt_id),
+            ops.WITHDRAW: lambda _, **given: prompts.withdraw(**given),
+            ops.DEADLINE: lambda _, **given: prompts.set_deadline(**given),
             ops.HEARD: lambda _, prompt_id: prompts.heard(prompt_id),
             ops.AGAIN: lambda _, prompt_id: self._ask_again(prompt_id),
             ops.MUTE: lambda _, muted: self.set_muted(muted),
@@ -164,18 +165,32 @@ class HubServer:
         self.prompts.set_muted(muted)
         self._page.server.inbox.refresh()
 
-    def history(self, limit: int) -> Sequence[HistoryEntry]:
+    def history(self, limit: int) -> Sequence[HistoryRow]:
         return [
-            HistoryEntry(
-                prompt_id=entry.terms.id,
-                project=name_of(entry.terms.project) or None,
-                asked_at=entry.terms.asked_at,
-                prompt=entry.prompt,
-                view=entry.view,
-                collected=entry.collected,
+            HistoryRow(
+                id=headline.terms.id,
+                project=self.prompts.names.of_project(headline.terms.project) or None,
+                project_path=headline.terms.project or None,
+                title=headline.title,
+                status=headline.status,
+                asked_at=headline.terms.asked_at,
+                collected=headline.collected,
+                allowed=headline.allowed,
             )
-            for entry in self._store.latest(limit)
+            for headline in self._store.headlines(limit)
         ]
+
+    def past(self, prompt_id: str) -> HistoryEntry | None:
+        if (entry := self._store.find(printable(prompt_id))) is None:
+            return None
+        return HistoryEntry(
+            prompt_id=entry.terms.id,
+            project=self.prompts.names.of_project(entry.terms.project) or None,
+            asked_at=entry.terms.asked_at,
+            prompt=entry.prompt,
+            view=entry.view,
+            collected=entry.collected,
+        )
 
     def collected(self, prompt_id: str) -> bool:
         try:
@@ -184,12 +199,12 @@ class HubServer:
             return False
 
     def origin(self, prompt_id: str) -> Origin:
-        if (prompt := self.prompts.by_id.get(prompt_id)) is None:
-            return Origin()
-        return Origin(project_path=prompt.terms.project or None, caller_gone=prompt.is_orphan)
+        form = self._page.server.inbox.find(prompt_id)  # which has the last few that ended, too
+        return form.origin() if isinstance(form, OpenPrompt) else Origin()
 
     def hold(self, prompt_id: str) -> None:
-        """The hub sets no deadlines, so there is none to put off."""
+        if open_prompt := self.prompts.by_id.get(prompt_id):
+            open_prompt.hold()
 
     def grants(self) -> Sequence[SessionGrant]:
         return []

@@ -28,6 +28,8 @@ class Submission(Claim):
     recognizer: str | None
     open_browser: bool = True
     keep: bool
+    session_id: str | None = None
+    session_name: str | None = None
 
     def read(self) -> tuple[Prompt, Policy, Terms]:
         """Raises BadInput."""

@@ -4,18 +4,13 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from voiceprompt.base import places
-from voiceprompt.base.errors import Unavailable
 from voiceprompt.base.settings import Settings
-from voiceprompt.dialogue import wording
-from voiceprompt.dialogue.question import Heard, Turn
 from voiceprompt.hub import environment, paths
 from voiceprompt.hub.client.submission import with_whole_folder
 from voiceprompt.orchestrator.speaking import reason_for
-from voiceprompt.routing.policy import Policy
 
 if TYPE_CHECKING:
     from voiceprompt.voice.local.voice import LocalVoice
@@ -23,7 +18,14 @@ if TYPE_CHECKING:
 MUTED = "The voice is muted. `voiceprompt unmute` turns it on again."
 LATE_REPLY_SECONDS = 10  # for so long, the person may still be answering a withdrawn question
 
-_NOT_FOR_THE_VOICE = {"policy", "port", "open_browser", "hub_idle_minutes", "history_days"}
+_NOT_FOR_THE_VOICE = {
+    "policy",
+    "port",
+    "open_browser",
+    "hub_idle_minutes",
+    "history_days",
+    "remind_minutes",
+}
 
 
 def chosen_recognizer(given: str | None, settings: Settings) -> str:
@@ -39,7 +41,10 @@ def open_voice(
 
 
 class VoiceQueue:
-    """Owns the local voice, and lends it to one prompt at a time, in order of asking."""
+    """Owns the local voice, and lends it to one prompt at a time, in order of asking.
+
+    An optional prompt comes after all others, and gives the voice up when `needed` is set.
+    """
 
     def __init__(self, settings: Callable[[], Settings], on_level: Callable[[float], None]) -> None:
         self._settings, self._on_level = settings, on_level
@@ -49,6 +54,8 @@ class VoiceQueue:
         self._current, self._outdated = AsyncExitStack(), AsyncExitStack()
         self._looking: dict[str | None, asyncio.Task[str | None]] = {}
         self._wary_until = 0.0
+        self._needing = 0
+        self.needed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
         return self
@@ -71,8 +78,8 @@ class VoiceQueue:
         return MUTED if paths.is_muted() else problem
 
     @asynccontextmanager
-    async def floor(self, recognizer: str | None) -> AsyncIterator["LocalVoice"]:
-        async with self._in_use:
+    async def floor(self, recognizer: str | None, *, optional: bool) -> AsyncIterator["LocalVoice"]:
+        async with self._spare_turn() if optional else self._turn():
             voice = await self._voice(recognizer)
             await self._outdated.aclose()
             async with voice.floor():
@@ -85,6 +92,26 @@ class VoiceQueue:
         if time.monotonic() < self._wary_until:
             await voice.wait_for_quiet()
             self._wary_until = 0.0
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        self._needing += 1
+        self.needed.set()
+        try:
+            async with self._in_use:
+                yield
+        finally:
+            self._needing -= 1
+            if not self._needing:
+                self.needed.clear()
+
+    @asynccontextmanager
+    async def _spare_turn(self) -> AsyncIterator[None]:
+        while True:  # to the back of the line, for as long as another is in it
+            async with self._in_use:
+                if not self._needing:
+                    yield
+                    return
 
     async def _look(self, recognizer: str | None) -> str | None:
         try:
@@ -109,53 +136,3 @@ class VoiceQueue:
                 voice = open_voice(settings, name, self._on_level)
                 self._voices[name] = await self._current.enter_async_context(voice)
             return self._voices[name]
-
-
-class ProjectVoice:
-    """One prompt's place in the queue. Each time that it gets the voice, it names its project."""
-
-    def __init__(
-        self, queue: VoiceQueue, name: str, policy: Policy, recognizer: str | None
-    ) -> None:
-        self._queue, self._recognizer = queue, recognizer
-        self._from = f"{wording.notice(wording.Notice.FROM_PROJECT, policy, name)} " if name else ""
-        self._lead = ""
-        self._voice: LocalVoice
-        self.has_voice = False
-
-    async def problem(self) -> str | None:
-        """The hub asks the queue beforehand, so that accepting a prompt is one unbroken step."""
-        return None
-
-    @asynccontextmanager
-    async def floor(self) -> AsyncIterator[None]:
-        async with self._queue.floor(self._recognizer) as voice:
-            self._voice, self._lead, self.has_voice = voice, self._from, True
-            try:
-                yield
-            finally:
-                self.has_voice = False
-
-    async def say(self, text: str) -> None:
-        if not paths.is_muted():
-            await self._voice.say(self._take_lead() + text)
-
-    async def ask(self, turn: Turn) -> Heard:
-        if paths.is_muted():
-            raise Unavailable(MUTED)
-        await self._queue.let_late_reply_pass(self._voice)
-        lead = self._take_lead()
-        led = replace(turn, text=lead + turn.text, must_hear_chars=len(lead) + turn.must_hear_chars)
-        try:
-            return await self._voice.ask(led)
-        except BaseException:
-            self._queue.note_cut_off()
-            raise
-
-    async def acknowledge(self) -> None:
-        if not paths.is_muted():
-            await self._voice.acknowledge()
-
-    def _take_lead(self) -> str:
-        lead, self._lead = self._lead, ""
-        return lead

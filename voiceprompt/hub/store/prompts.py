@@ -4,16 +4,16 @@ import json
 import sqlite3
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, fields
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from voiceprompt.dialogue import actions as do
-from voiceprompt.dialogue.view import View
+from voiceprompt.dialogue.view import Status, View
 from voiceprompt.hub import paths
 from voiceprompt.hub.store import sqlite
-from voiceprompt.prompt.answers import Response
+from voiceprompt.prompt.answers import Answer, Response, Wire
 from voiceprompt.prompt.request import Prompt
 
 if TYPE_CHECKING:
@@ -54,6 +54,25 @@ class Entry:
     dialogue: str | None  # `Dialogue.to_json`, while it is open
 
 
+@dataclass(frozen=True)
+class Headline:
+    """What names a finished prompt in a list."""
+
+    terms: Terms
+    title: str
+    status: Status
+    collected: bool
+    allowed: bool | None  # the answer, if it was a hook's yes or no
+
+
+class Carryover(Wire):
+    """What a prompt took over from the same request, asked before. That happens only once."""
+
+    kind: Literal["carried_over"] = "carried_over"
+    from_id: str
+    drafts: dict[str, Answer]
+
+
 _TERMS = [field.name for field in fields(Terms)]
 _RESPONDED = ("answered", "cancelled")
 
@@ -78,16 +97,17 @@ class Store:
         reports: Sequence[do.Report],
         *,
         caller_pid: int,
-        heir_of: str | None = None,
+        carryover: Carryover | None = None,
     ) -> None:
-        """`heir_of` is the prompt whose drafts this one has taken, which happens only once."""
         row = asdict(terms) | _state_of(dialogue, None)
         row |= {"caller_pid": caller_pid, "request": json.dumps(dialogue.prompt.to_dict())}
         with self._writing():
             marks = ", ".join(f":{name}" for name in row)
             self._db.execute(f"INSERT INTO prompts ({', '.join(row)}) VALUES ({marks})", row)
-            self._db.execute("UPDATE prompts SET spent = 1 WHERE id = ?", [heir_of])
-            self._log(terms.id, reports)
+            if carryover is not None:
+                self._update(carryover.from_id, {"spent": 1})
+                self._log(terms.id, [carryover.to_dict()])
+            self._log(terms.id, map(_event, reports))
 
     def save(
         self,
@@ -100,7 +120,7 @@ class Store:
         with self._writing(durable=not only_asked):
             if not only_asked:
                 self._update(prompt_id, _state_of(dialogue, response))
-            self._log(prompt_id, reports)
+            self._log(prompt_id, map(_event, reports))
 
     def abandon(self, entry: Entry) -> None:
         """Withdraws a stored prompt without its dialogue."""
@@ -151,6 +171,27 @@ class Store:
         clause = "WHERE project = coalesce(?, project) AND instr(id, ?) = 1 ORDER BY serial DESC"
         return self._entries(f"{clause} LIMIT ?", project, id_start, min(limit, sys.maxsize))
 
+    def headlines(self, limit: int) -> list[Headline]:
+        """Newest first. SQLite picks out the titles, since a request may be a megabyte."""
+        query = (
+            f"SELECT {', '.join(_TERMS)}, status, collected, response, json_extract(request, "
+            "'$.fields[0].presentation.summary', '$.title', '$.fields[0].label') AS titles "
+            "FROM prompts WHERE status != 'open' ORDER BY serial DESC LIMIT ?"
+        )
+        with self._reading():
+            return list(map(_headline, self._db.execute(query, [limit])))
+
+    def projects(self) -> list[str]:
+        """In the order in which they first asked."""
+        query = "SELECT project FROM prompts GROUP BY project ORDER BY min(serial)"
+        with self._reading():
+            return [row[0] for row in self._db.execute(query)]
+
+    def carryover(self, prompt_id: str) -> Carryover | None:
+        found = (event for event in self.events(prompt_id) if event["kind"] == "carried_over")
+        with self._reading():
+            return next(map(Carryover.model_validate, found), None)
+
     def unspent(self, likeness: str, *, since: int) -> list[str]:
         """The ids of prompts like this whose answers no caller or heir has had, newest first."""
         query = (
@@ -178,10 +219,10 @@ class Store:
         query = f"UPDATE prompts SET {changes} WHERE id = :id"
         self._db.execute(query, columns | {"id": prompt_id})
 
-    def _log(self, prompt_id: str, reports: Sequence[do.Report]) -> None:
+    def _log(self, prompt_id: str, events: Iterable[Json]) -> None:
         self._db.executemany(
             "INSERT INTO events (prompt, at, event) SELECT serial, ?, ? FROM prompts WHERE id = ?",
-            [(now_ms(), json.dumps(_event(report)), prompt_id) for report in reports],
+            [(now_ms(), json.dumps(event), prompt_id) for event in events],
         )
 
     @contextmanager
@@ -227,6 +268,18 @@ def _entry(row: sqlite3.Row) -> Entry:
         collected=bool(row["collected"]),
         caller_pid=row["caller_pid"],
         dialogue=row["dialogue"],
+    )
+
+
+def _headline(row: sqlite3.Row) -> Headline:
+    summary, title, label = json.loads(row["titles"])
+    answers = json.loads(row["response"] or "{}").get("answers", {}) if summary else {}
+    return Headline(
+        terms=Terms(*(row[name] for name in _TERMS)),
+        title=summary or title or label,
+        status=row["status"],
+        collected=bool(row["collected"]),
+        allowed=next((answer.get("value") for answer in answers.values()), None),
     )
 
 
