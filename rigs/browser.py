@@ -78,6 +78,22 @@ async def visit(browser):
     assert errors == []
 
 
+async def ready(page):
+    """Waits out the pause in which a form that has just appeared takes no key."""
+    await expect(submit_button(page)).to_be_enabled()
+    return page
+
+
+async def stop_clock(page):
+    """From now on the page's time passes only by `page.clock.run_for`."""
+    await page.clock.install(time=0)
+    await page.clock.pause_at(3600)
+
+
+def heading(page):
+    return page.locator(".heading h1")
+
+
 def field(page, field_id):
     return page.locator(f'[data-field="{field_id}"]')
 
@@ -95,7 +111,9 @@ def submit_button(page):
 
 
 async def hit(target):
-    """A real touch on a phone, and a click elsewhere."""
+    """A real touch on a phone, and a click elsewhere, once the form takes them."""
+    await target.wait_for()
+    await expect(target.page.locator(".control[aria-disabled=true]")).to_have_count(0)
     await (target.tap() if target.page.viewport_size == PHONE["viewport"] else target.click())
 
 

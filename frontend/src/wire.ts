@@ -97,11 +97,22 @@ export interface Stamp {
   serial: number;
 }
 
+export interface Origin {
+  projectPath?: string;
+  project?: string;
+  replaces?: string;
+  carriedOver?: string[];
+  callerGone?: boolean;
+  leavesAt?: number;
+  ending?: "handed_back" | "overtaken";
+}
+
 export interface FormNews {
   kind: "form";
   id: string;
   stamp: Stamp;
   view: View;
+  origin: Origin;
   prompt?: Prompt; // only the first time
   project?: string | null;
 }

@@ -45,7 +45,7 @@ async def test_axe_finds_nothing_serious_and_nothing_overflows(served, visit, de
         *EVERYTHING, title="All", intro="Intro", project="shop", voice=WaitingVoice()
     )
     page = await visit(served.url, **device, color_scheme=scheme)
-    await page.get_by_label("Remove Town 1", exact=True).click()
+    await hit(page.get_by_label("Remove Town 1", exact=True))
     await submit(page)
     await expect(field(page, "many")).to_contain_text("Select at least 1.")
     assert await serious_findings(page) == []

@@ -13,6 +13,7 @@ from rigs.browser import (
     field,
     hit,
     on_both_devices,
+    ready,
     select_words,
     submit,
     type_after,
@@ -77,8 +78,7 @@ Last 👩‍👩‍👧 spot14"""
 async def editing(served, visit, initial, device=DESKTOP, **more):
     run = await served.ask(text(initial, **more))
     page = await visit(served.url, **device)
-    await editor(page, "text").wait_for()
-    return run, page
+    return run, await ready(page)
 
 
 async def submitted_text(page, run):

@@ -9,6 +9,7 @@ from rigs.browser import (
     field,
     hit,
     on_both_devices,
+    ready,
     row,
     submit,
     submit_button,
@@ -60,7 +61,7 @@ async def test_all_five_types_are_answered(served, visit, device):
 async def test_all_five_types_are_answered_by_keyboard_alone(served, visit):
     run = await served.ask(*ALL_FIVE)
     page = await visit(served.url)
-    await field(page, "go").wait_for()
+    await ready(page)
     confirm_keys, one, many = (
         "Tab Tab y n",
         "Tab Tab 2",
@@ -79,7 +80,7 @@ async def test_all_five_types_are_answered_by_keyboard_alone(served, visit):
 async def test_y_chooses_at_once_and_only_a_submit_sends_it(served, visit):
     run = await served.ask(confirm())
     page = await visit(served.url)
-    await field(page, "go").wait_for()
+    await ready(page)
     await page.keyboard.press("y")
     await until_async(lambda: draft_of(run, "go"))
     assert run.view().fields["go"].answer is None

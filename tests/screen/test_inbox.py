@@ -8,7 +8,10 @@ from rigs.browser import (
     choose,
     editor,
     field,
+    heading,
     on_both_devices,
+    ready,
+    stop_clock,
     submit,
     submit_button,
 )
@@ -27,10 +30,6 @@ RECORD_NOTIFICATIONS = """
         close() { this.closed = true; }
     };
 """
-
-
-def heading(page):
-    return page.locator(".heading h1")
 
 
 def entry(page, title):
@@ -82,9 +81,8 @@ async def test_a_new_prompt_is_announced_and_takes_no_focus(served, visit):
 async def test_a_shortcut_meant_for_one_prompt_does_not_approve_the_next(served, visit):
     first = await served.ask(text(), title="First")
     page = await visit(served.url)
-    await heading(page).wait_for()
-    await page.clock.install(time=0)
-    await page.clock.pause_at(3600)
+    await ready(page)
+    await stop_clock(page)
     await page.keyboard.down("Control")
     await page.keyboard.down("Enter")
     await answers_of(first)

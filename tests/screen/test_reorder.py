@@ -12,7 +12,9 @@ from rigs.browser import (
     hit,
     on_both_devices,
     order_shown,
+    ready,
     row,
+    stop_clock,
     submit,
 )
 from rigs.page import answers_of, listing
@@ -43,7 +45,7 @@ async def test_the_mouse_drags_down_and_up(served, visit):
 async def test_the_keyboard_picks_up_moves_drops_and_puts_back(served, visit):
     run = await served.ask(listing("reorder", "abcde"))
     page = await visit(served.url)
-    await page.get_by_label("Move a").focus()
+    await (await ready(page)).get_by_label("Move a").focus()
     await press(page, "Space ArrowDown ArrowDown")
     await expect(page.locator("[aria-live=assertive]")).to_have_text("a: position 3 of 5.")
     await press(page, "Space End Space Home Space ArrowDown Space End Escape Alt+ArrowDown")
@@ -63,8 +65,7 @@ async def test_the_row_lifts_after_200_ms_and_no_menu_interrupts(served, visit):
     await served.ask(listing("reorder", "abcde"))
     page = await visit(served.url, **PHONE)
     place = await centre(row(page, "b"))
-    await page.clock.install(time=0)
-    await page.clock.pause_at(3600)
+    await stop_clock(page)
     await (await Finger.on(page)).down(*place)
     await page.clock.run_for(199)
     assert await page.locator(".sortable-chosen").count() == 0
@@ -79,8 +80,7 @@ async def test_a_quick_swipe_scrolls_and_moves_nothing(served, visit):
     await served.ask(listing("reorder", names))
     page = await visit(served.url, **PHONE)
     place = await centre(row(page, "item6"))
-    await page.clock.install(time=0)
-    await page.clock.pause_at(3600)  # the swipe is then quick, however busy the machine is
+    await stop_clock(page)  # the swipe is then quick, however busy the machine is
     await (await Finger.on(page)).swipe(*place, -200)
     await page.clock.run_for(1000)
     await expect(page.locator(".order")).not_to_have_js_property("scrollTop", 0)
@@ -123,6 +123,7 @@ async def test_a_thousand_items_are_reordered(served, visit, device):
     names = [str(number) for number in range(1000)]
     run = await served.ask(listing("reorder", names))
     page = await visit(served.url, **device)
+    await ready(page)
     await (drag_by_touch if device is PHONE else drag)(page, "0", "2")
     await row(page, "999").locator(".grip").focus()
     await press(page, "Space Home Space")

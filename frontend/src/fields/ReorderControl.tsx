@@ -1,6 +1,7 @@
 import { Undo2 } from "lucide";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Icon } from "../ui/Icon";
+import { once } from "../ui/keys";
 import { useLatest } from "../ui/useLatest";
 import type { Choice, Reorder } from "../wire";
 import { ChoiceText } from "./choices";
@@ -80,7 +81,7 @@ function RemovedRow({ item, onRestore }: { item: Choice; onRestore?(id: string):
         <button
           class="text-button"
           aria-label={`Restore ${item.label}`}
-          onClick={() => onRestore(item.id)}
+          onClick={once(() => onRestore(item.id))}
         >
           <Icon of={Undo2} />
           Restore

@@ -9,6 +9,7 @@ import {
 } from "lucide";
 import { useMemo } from "preact/hooks";
 import { Icon } from "../ui/Icon";
+import { once } from "../ui/keys";
 import type { Choice } from "../wire";
 import { ChoiceText } from "./choices";
 
@@ -59,7 +60,7 @@ function row({ item, helpId, disabled, held, removal, actions }: Props) {
     else if (steps) actions.current.focusBy(item.id, steps);
     else if (event.key === "Escape") actions.current.putBack();
     else if (["Delete", "Backspace"].includes(event.key) && removal !== "never") {
-      actions.current.remove(item.id);
+      if (!event.repeat) actions.current.remove(item.id);
     } else return;
     event.preventDefault();
   }
@@ -98,7 +99,7 @@ function row({ item, helpId, disabled, held, removal, actions }: Props) {
               aria-label={`Remove ${item.label}`}
               aria-disabled={removal === "blocked"}
               title={removal === "blocked" ? "No more can be removed" : "Remove"}
-              onClick={() => actions.current.remove(item.id)}
+              onClick={once(() => actions.current.remove(item.id))}
             >
               <Icon of={Trash2} />
             </button>

@@ -1,7 +1,7 @@
-import { useRef } from "preact/hooks";
 import { OTHER_ID, type SingleSelect } from "../wire";
 import { ChoiceRow, onListKey, useFilter } from "./choices";
 import type { ControlProps } from "./Control";
+import { OtherRow } from "./OtherRow";
 
 export function SingleSelectControl(props: ControlProps<SingleSelect>) {
   const { field, value, disabled, labelId, onChange } = props;
@@ -32,39 +32,18 @@ export function SingleSelectControl(props: ControlProps<SingleSelect>) {
           ))}
           {!matches.length && <p class="none">Nothing matches.</p>}
         </div>
-        {field.allowOther && <Other {...props} />}
+        {field.allowOther && (
+          <OtherRow
+            type="radio"
+            group={labelId}
+            disabled={disabled}
+            text={value?.selectedId === OTHER_ID ? (value.otherText ?? "") : undefined}
+            onChange={(otherText) =>
+              onChange({ type: "singleSelect", selectedId: OTHER_ID, otherText })
+            }
+          />
+        )}
       </div>
     </>
-  );
-}
-
-function Other({ value, disabled, labelId, onChange }: ControlProps<SingleSelect>) {
-  const input = useRef<HTMLInputElement>(null);
-  const text = useRef(""); // stays while another option is tried
-  const chosen = value?.selectedId === OTHER_ID;
-  if (chosen) text.current = value.otherText ?? "";
-  const choose = () =>
-    onChange({ type: "singleSelect", selectedId: OTHER_ID, otherText: input.current!.value });
-  return (
-    <div class="other">
-      {/* Only a pointer goes on to the text, so that the arrows can pass over this option. */}
-      <label
-        class="choice"
-        onClick={(event) => event.detail && setTimeout(() => input.current?.focus())}
-      >
-        <input type="radio" name={labelId} checked={chosen} disabled={disabled} onChange={choose} />
-        <span class="text">Other</span>
-      </label>
-      <input
-        ref={input}
-        type="text"
-        dir="auto"
-        aria-label="Your own answer"
-        placeholder="Your own answer"
-        value={text.current}
-        readOnly={disabled}
-        onInput={choose}
-      />
-    </div>
   );
 }

@@ -87,6 +87,7 @@ export function onListKey(event: KeyboardEvent): void {
     event.preventDefault();
     numbered.focus();
     numbered.click();
+    numbered.closest(".other")?.querySelector<HTMLElement>("[type=text]")!.focus();
   } else if (step && target.type === "checkbox") {
     event.preventDefault();
     const enabled = inputs.filter((input) => !input.disabled);

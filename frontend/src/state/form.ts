@@ -1,5 +1,5 @@
 // One prompt on this device: the server's view of it, with the person's edits on top.
-import type { Act, Answer, Field, FieldView, FormNews, Prompt, Stamp, View } from "../wire";
+import type { Act, Answer, Field, FieldView, FormNews, Origin, Prompt, Stamp, View } from "../wire";
 import { Edits } from "./edits";
 import { Observable } from "./observable";
 import { Unreachable, server } from "./server";
@@ -8,14 +8,14 @@ import { initialOf, keyOf, typedText } from "./values";
 
 const EDIT_INTERVAL_MS = 250;
 const TOUCH_INTERVAL_MS = 1000;
-const PAUSE_MS = 800;
 
 export class Form extends Observable {
   readonly edits: Edits;
   error?: string;
   gone = false; // the server no longer knows it
   busy = false; // a submit or a cancel is on its way
-  paused = false; // what Submit would send has just changed, so a press now was meant for before
+  origin: Origin = {};
+  surprises = 0; // how often news has changed what Submit would send
   endedBy?: "here" | "voice" | "elsewhere";
 
   private initials = new Map<Field, Answer | undefined>();
@@ -23,11 +23,10 @@ export class Form extends Observable {
   private lastAct: Promise<unknown> = Promise.resolve();
   private lastTouch = { field: "", at: 0 };
   private sendingEdits = false;
-  private pauseTimer?: number;
 
   constructor(
     readonly id: string,
-    readonly project: string | null,
+    private projectName: string | null,
     readonly prompt: Prompt,
     public view: View,
   ) {
@@ -38,6 +37,10 @@ export class Form extends Observable {
 
   get title(): string {
     return this.prompt.title || this.prompt.fields[0].label;
+  }
+
+  get project(): string | null {
+    return this.origin.project ?? this.projectName;
   }
 
   get status(): View["status"] | "gone" {
@@ -86,30 +89,21 @@ export class Form extends Observable {
     return (abandoned && drafted) || this.hasUnsentText();
   }
 
-  receive({ view, stamp }: FormNews): void {
+  receive({ view, stamp, origin }: FormNews): void {
     if (stamp.run === this.stamp?.run && stamp.serial < this.stamp.serial) return;
-    const before = { view: this.view, untouched: planSubmission(this).untouched };
-    [this.view, this.stamp, this.gone] = [view, stamp, false];
+    const before = { view: this.view, answers: planSubmission(this).answers };
+    [this.view, this.stamp, this.origin, this.gone] = [view, stamp, origin, false];
     if (view.status === "open") {
       for (const field of this.prompt.fields) {
         this.edits.reconcile(field.id, this.stateOf(field), this.initials.get(field), stamp.run);
       }
-      const { untouched } = planSubmission(this);
-      if (untouched.some((field) => !before.untouched.includes(field))) this.pause();
+      const isNew = ([id, now]: [string, Answer]) => keyOf(now) !== keyOf(before.answers.get(id));
+      if ([...planSubmission(this).answers].some(isNew)) this.surprises++;
     } else {
       if (before.view.status === "open") this.endedBy = endedBy(before.view, view);
       if (!this.hasUnsentText()) this.edits.clear();
     }
     this.changed();
-  }
-
-  pause(): void {
-    this.paused = true;
-    clearTimeout(this.pauseTimer);
-    this.pauseTimer = setTimeout(() => {
-      this.paused = false;
-      this.changed();
-    }, PAUSE_MS);
   }
 
   touch(field: Field): void {

@@ -24,6 +24,7 @@ export class Inbox extends Observable {
   private collected = new Set<string>();
   private stored: Summary[] = [];
   private loaded = false;
+  private isReadingPast = false;
   private historyTimer?: number;
 
   connect(): void {
@@ -40,14 +41,14 @@ export class Inbox extends Observable {
     return [...this.forms.values()].filter((form) => form.status === "open");
   }
 
-  /** The open forms by project, each in order of arrival. */
-  get projects(): Map<string | null, Form[]> {
+  /** The open forms by project, each in order of arrival. A project is its path. */
+  get projects(): Form[][] {
     const projects = new Map<string | null, Form[]>();
     for (const form of this.open) {
-      if (!projects.has(form.project)) projects.set(form.project, []);
-      projects.get(form.project)!.push(form);
+      const key = form.origin.projectPath ?? form.project;
+      projects.set(key, [...(projects.get(key) ?? []), form]);
     }
-    return projects;
+    return [...projects.values()];
   }
 
   get history(): Summary[] {
@@ -65,24 +66,30 @@ export class Inbox extends Observable {
 
   /** The open form that took a withdrawn one's place, when a caller asked the same again. */
   successorOf(form: Form): Form | undefined {
-    if (form.status !== "withdrawn") return undefined;
-    const likes = this.open.filter((f) => f.project === form.project && f.title === form.title);
-    return likes.find((like) => JSON.stringify(like.prompt) === JSON.stringify(form.prompt));
+    return this.open.find((each) => each.origin.replaces === form.id);
   }
 
-  select(form: Form): void {
-    this.selected = form;
+  select(form: Form, { isPast = false } = {}): void {
+    [this.selected, this.isReadingPast] = [form, isPast];
     this.unseen.delete(form);
-    history.replaceState({ selected: form.id }, "");
+    this.rememberSelection();
     this.changed();
   }
 
+  /** For a reload. */
+  rememberSelection(): void {
+    const place = { selected: this.selected?.id, isPast: this.isReadingPast };
+    history.replaceState({ ...history.state, ...place }, "");
+  }
+
   async selectPast(id: string): Promise<void> {
-    await this.attempt(async () => this.select(this.forms.get(id) ?? (await this.recall(id))));
+    await this.attempt(async () => {
+      this.select(this.forms.get(id) ?? (await this.recall(id)), { isPast: true });
+    });
   }
 
   selectNeighbour(step: 1 | -1): void {
-    const open = [...this.projects.values()].flat();
+    const open = this.projects.flat();
     const index = this.selected ? open.indexOf(this.selected) : -1;
     const next = open.at(index < 0 ? 0 : (index + step) % open.length);
     if (next) this.select(next);
@@ -96,7 +103,7 @@ export class Inbox extends Observable {
     for (const news of batch) {
       if (news.kind === "form") this.receiveForm(news);
       else if (news.kind === "ready") this.resume(new Set(news.ids));
-      else if (news.kind === "show") this.bringUp(this.forms.get(news.id));
+      else if (news.kind === "show") this.offer(this.forms.get(news.id));
       else if (news.kind === "level") {
         this.microphone.level = news.value;
         this.microphone.changed();
@@ -116,7 +123,10 @@ export class Inbox extends Observable {
     this.forms.set(form.id, form);
     form.receive(news);
     if (form.status === "open") {
-      if (!known && this.loaded) this.announce(form);
+      if (!known && this.loaded) {
+        this.unseen.add(form);
+        this.offer(form, { isNew: true });
+      }
       return;
     }
     this.unseen.delete(form);
@@ -139,37 +149,29 @@ export class Inbox extends Observable {
       this.unseen.delete(form);
       if (this.muted !== undefined) this.recall(form.id).catch(() => {});
     }
-    if (!this.loaded) {
-      const last = this.forms.get(history.state?.selected);
-      const stays = last && (last.status === "open" || last.hasUnsentText());
-      const first = stays ? last : (this.open[0] ?? last);
-      if (first) this.select(first);
-    }
+    if (!this.loaded) void this.selectFirst();
     this.loaded = true;
   }
 
-  private announce(form: Form): void {
-    this.unseen.add(form);
-    const current = this.selected;
-    if (!current || (current.status !== "open" && !current.holdsAbandonedText()))
-      this.switchTo(form);
-    if (this.selected !== form || !document.hasFocus()) this.sendNotification(form);
+  private async selectFirst(): Promise<void> {
+    const { selected, isPast } = history.state ?? {};
+    if (isPast) await this.selectPast(selected);
+    if (this.selected) return;
+    const last = this.forms.get(selected);
+    const stays = last && (last.status === "open" || last.hasUnsentText());
+    const first = stays ? last : (this.open[0] ?? last);
+    if (first) this.select(first);
   }
 
-  /** A form that needs the screen replaces another only if nobody is working on that one. */
-  private bringUp(form: Form | undefined): void {
-    if (form?.status !== "open" || document.hasFocus()) return;
-    if (this.selected !== form && !this.selected?.edits.current.size) this.switchTo(form);
-    this.sendNotification(form);
-  }
-
-  private switchTo(form: Form): void {
-    if (this.selected) form.pause();
-    this.select(form);
-  }
-
-  private sendNotification(form: Form): void {
-    notify(form.id, form.project ?? "voiceprompt", form.title, () => this.select(form));
+  /** What may be being read stays put, with or without the focus. */
+  private offer(form: Form | undefined, { isNew = false } = {}): void {
+    if (form?.status !== "open") return;
+    const shown = this.selected;
+    const stays = shown?.status === "open" || this.isReadingPast || shown?.holdsAbandonedText();
+    if (!stays) this.select(form);
+    if (!document.hasFocus() || (isNew && stays)) {
+      notify(form.id, form.project ?? "voiceprompt", form.title, () => this.select(form));
+    }
   }
 
   private async recall(id: string): Promise<Form> {

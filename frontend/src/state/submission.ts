@@ -6,17 +6,11 @@ import { problemOf } from "./values";
 export interface Submission {
   answers: Map<string, Answer>;
   missing: Map<Field, string>;
-  untouched: Field[]; // sent as they are shown, though the person did not set them
   leftToVoice: Field[];
 }
 
 export function planSubmission(form: Form): Submission {
-  const plan: Submission = {
-    answers: new Map(),
-    missing: new Map(),
-    untouched: [],
-    leftToVoice: [],
-  };
+  const plan: Submission = { answers: new Map(), missing: new Map(), leftToVoice: [] };
   const onScreen = (field: Field) => form.stateOf(field).channel === "screen";
   const open = form.prompt.fields.filter((field) => form.isOpen(field));
   const screenHasPart = open.some(onScreen);
@@ -29,7 +23,6 @@ export function planSubmission(form: Form): Submission {
     const problem = problemOf(field, value);
     if (problem) plan.missing.set(field, problem);
     else plan.answers.set(field.id, value!);
-    if (value && !form.isSet(field)) plan.untouched.push(field);
   }
   return plan;
 }

@@ -3,6 +3,7 @@ import { useCallback, useId } from "preact/hooks";
 import { Control } from "../fields/Control";
 import type { Form } from "../state/form";
 import type { Microphone } from "../state/inbox";
+import { pause } from "../state/pause";
 import type { Answer, Field } from "../wire";
 import { Icon } from "./Icon";
 import { StateChip, VoiceNote } from "./Voice";
@@ -48,7 +49,13 @@ export function FieldCard({ form, field, microphone, problem }: Props) {
         </p>
       )}
       {/* Not on pointerdown: a finger that only scrolls past must not stop the question. */}
-      <div class="control" onFocusIn={touch} onClick={touch}>
+      <div
+        class="control"
+        aria-disabled={open && !!pause.cause}
+        onClickCapture={dropDuringPause}
+        onFocusIn={touch}
+        onClick={touch}
+      >
         <Control
           field={field}
           value={form.shown(field)}
@@ -71,6 +78,13 @@ export function FieldCard({ form, field, microphone, problem }: Props) {
       </footer>
     </section>
   );
+}
+
+/** Keys choose by way of a click too, so this covers Space, the arrows and the digits. */
+function dropDuringPause(event: Event): void {
+  if (!pause.refuses()) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 function Revert({ form, field }: Pick<Props, "form" | "field">) {

@@ -3,11 +3,12 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Form } from "../state/form";
 import type { Inbox } from "../state/inbox";
 import { useChanges } from "../state/observable";
+import { pause } from "../state/pause";
 import { planSubmission } from "../state/submission";
 import type { Field } from "../wire";
 import { FieldCard } from "./FieldCard";
 import { Icon } from "./Icon";
-import { confirmationKey } from "./keys";
+import { confirmationKey, isComposing } from "./keys";
 import { Outcome } from "./Outcome";
 import { SubmitBar } from "./SubmitBar";
 
@@ -15,6 +16,8 @@ const CONTROL = "[contenteditable=true], textarea, input[type=text], input:check
 
 export function FormPage({ form, inbox }: { form: Form; inbox: Inbox }) {
   useChanges(form);
+  useChanges(pause);
+  useLayoutEffect(() => pause.interrupt(), [form.surprises]);
   const [tried, setTried] = useState(false);
   const page = useRef<HTMLDivElement>(null);
   const { prompt, view } = form;
@@ -34,16 +37,18 @@ export function FormPage({ form, inbox }: { form: Form; inbox: Inbox }) {
     if (view.asking !== field.id) controls.find(Boolean)?.focus(); // focus would stop the question
   }
 
-  /** Y and N reach a confirmation that comes first. They choose, and don't send. */
+  /** Esc leaves a field. Y and N reach a confirmation that comes first. They choose, and don't send. */
   function onKeyDown(event: KeyboardEvent) {
+    if (event.key === "Escape" && !event.defaultPrevented && !isComposing(event))
+      page.current!.focus();
     const value = confirmationKey(event);
-    if (value === undefined || event.target !== page.current || !open || form.paused) return;
+    if (value === undefined || event.target !== page.current || !open || pause.refuses()) return;
     const field = prompt.fields.find((each) => form.isOpen(each));
     if (field?.type === "confirm") form.edit(field, { type: "confirm", value });
   }
 
   function submit() {
-    if (form.busy || form.paused) return;
+    if (form.busy || pause.refuses()) return;
     const { answers, missing } = planSubmission(form);
     const [first] = missing.keys();
     setTried(first !== undefined);
@@ -58,7 +63,7 @@ export function FormPage({ form, inbox }: { form: Form; inbox: Inbox }) {
           <header class="heading">
             <div>
               {form.project && (
-                <p class="project" dir="auto">
+                <p class="project" dir="auto" title={form.origin.projectPath}>
                   {form.project}
                 </p>
               )}

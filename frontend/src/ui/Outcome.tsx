@@ -2,6 +2,7 @@ import { ArrowRight, Ban, CircleCheck, Clock } from "lucide";
 import type { Form } from "../state/form";
 import type { Inbox } from "../state/inbox";
 import { Icon } from "./Icon";
+import { once } from "./keys";
 
 const ANSWERED = {
   here: "Sent",
@@ -27,7 +28,7 @@ export function Outcome({ form, inbox }: { form: Form; inbox: Inbox }) {
           {form.hasUnsentText() && " What you typed here was not sent, and is kept above."}
         </p>
         {inbox.open.length > 0 && (
-          <button class="button" onClick={(e) => e.detail > 1 || goOn()}>
+          <button class="button" onClick={once(goOn)}>
             {successor ? "Continue there" : "Next prompt"}
             <Icon of={ArrowRight} />
           </button>

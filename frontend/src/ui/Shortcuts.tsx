@@ -4,6 +4,7 @@ import { MOD } from "./keys";
 const SHORTCUTS: [string[], string][] = [
   [[`${MOD} Enter`], "Submit"],
   [["J", "K"], "Next or previous prompt"],
+  [["Esc"], "Leave a field, for J and K"],
   [["Y", "N"], "Yes or no, in a confirmation"],
   [["1", "…", "9"], "Choose an option, in a list"],
   [["Space"], "Pick up or drop an item"],

@@ -15,9 +15,11 @@ export function Sidebar({ onShortcuts, ...props }: Props & { onShortcuts(): void
   return (
     <nav class="sidebar" aria-label="Inbox">
       <div class="lists">
-        {[...projects].map(([project, forms]) => (
-          <section key={project ?? ""}>
-            <h2 dir="auto">{project ?? "Waiting"}</h2>
+        {projects.map((forms) => (
+          <section key={forms[0].origin.projectPath ?? forms[0].project ?? ""}>
+            <h2 dir="auto" title={forms[0].origin.projectPath}>
+              {forms[0].project ?? "Waiting"}
+            </h2>
             <ul>
               {forms.map((form) => (
                 <OpenEntry key={form.id} form={form} {...props} />
@@ -25,7 +27,7 @@ export function Sidebar({ onShortcuts, ...props }: Props & { onShortcuts(): void
             </ul>
           </section>
         ))}
-        {!projects.size && <p class="none">No open prompts</p>}
+        {!projects.length && <p class="none">No open prompts</p>}
         {history.length > 0 && (
           <section class="history">
             <h2>History</h2>

@@ -1,8 +1,13 @@
 import type { Form } from "../state/form";
+import { pause } from "../state/pause";
 import type { Submission } from "../state/submission";
-import { MOD, isComposing, usePageKeys } from "./keys";
+import { MOD, isComposing, once, usePageKeys } from "./keys";
 
 const MISSING_NAMED = 3;
+const REFUSALS = {
+  change: "This has only just appeared or changed. Look it over, then press again.",
+  typing: "That typing went into no text box, so it chose and sent nothing.",
+};
 
 interface Props {
   form: Form;
@@ -19,9 +24,10 @@ export function SubmitBar({ form, plan, tried, onSubmit }: Props) {
     if (!event.repeat && !document.querySelector("dialog[open]")) onSubmit();
   });
 
-  const waiting = form.busy || form.paused;
-  const problem = form.error ?? (tried && plan.missing.size ? describeMissing(plan) : undefined);
-  const cancel = () => waiting || form.perform({ act: "cancel" });
+  const waiting = form.busy || !!pause.cause;
+  const missing = tried && plan.missing.size ? describeMissing(plan) : undefined;
+  const problem = pause.refused ? REFUSALS[pause.cause!] : (form.error ?? missing);
+  const cancel = () => form.busy || pause.refuses() || form.perform({ act: "cancel" });
   return (
     <footer class="bar">
       <div class="column">
@@ -52,9 +58,6 @@ export function SubmitBar({ form, plan, tried, onSubmit }: Props) {
     </footer>
   );
 }
-
-/** Ignores the second half of a double click. */
-const once = (action: () => void) => (event: MouseEvent) => event.detail > 1 || action();
 
 function hint(form: Form, plan: Submission): string | undefined {
   const asked = form.prompt.fields.find((field) => field.id === form.view.asking);
