@@ -8,7 +8,7 @@ import asyncio
 import statistics
 from dataclasses import dataclass
 
-from rigs.browser import chromium, open_page
+from rigs.browser import chromium, open_page, ready
 from rigs.page import listing, serve_page, text
 from rigs.polling import until_async
 
@@ -53,10 +53,10 @@ def draft(start: str, end: str) -> str:
 
 
 CASES = [
-    Case("type in 2,500 paragraphs", text(draft("", "\n\n")), ".ProseMirror"),
-    Case("type in one Markdown list", text(draft("* ", "\n")), ".ProseMirror"),
-    Case("type in one paragraph", text(draft("", " ")), ".ProseMirror"),
-    Case("type in plain text", text(draft("", "\n\n"), format="plain"), "textarea"),
+    Case("type in 2,500 paragraphs", text(draft("", "\n\n")), ".cm-content"),
+    Case("type in one Markdown list", text(draft("* ", "\n")), ".cm-content"),
+    Case("type in one paragraph", text(draft("", " ")), ".cm-content"),
+    Case("type in plain text", text(draft("", "\n\n"), format="plain"), ".cm-content"),
     Case("tick one of 1,000", listing("multiSelect", NAMES), ".choice input", ("Space",)),
     Case("filter 1,000", listing("multiSelect", NAMES), "[type=search]", ("7", "Backspace")),
     Case("move one of 1,000", listing("reorder", NAMES), ".grip", ("Alt+ArrowDown",)),
@@ -80,6 +80,7 @@ async def measure(browser, case: Case) -> list[str]:
         await page.add_init_script(STOPWATCH)
         await page.goto(served.url, wait_until="commit")
         shown_ms = await page.evaluate(SHOWN, case.target)
+        await ready(page)
         ours = await delays(page, case.target, case.keys)
         if case.target != "[type=search]":  # the keys must have changed something
             await until_async(lambda: run.view().fields[case.field["id"]].draft)

@@ -22,6 +22,7 @@ _QUIET = (
     "--disable-component-update --disable-sync --no-proxy-server"
 )
 _LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.*, EXCLUDE localhost"
+_VIEW = "root.cmTile.view"  # CodeMirror's, from its editable element
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -130,23 +131,26 @@ async def order_shown(page):
 
 
 async def type_after(page, field_id, words, text):
-    """Puts the caret behind `words` in the formatted editor, and types."""
+    """Puts the caret behind `words`, and types."""
     await select_words(page, field_id, words, collapse=True)
     await page.keyboard.type(text)
 
 
 async def select_words(page, field_id, words, *, collapse=False):
+    source = await editor(page, field_id).evaluate(f"root => {_VIEW}.state.doc.toString()")
+    start = len(source[: source.index(words)].encode("utf-16-le")) // 2
+    end = start + len(words.encode("utf-16-le")) // 2
+    await select_range(page, field_id, end if collapse else start, end)
+
+
+async def select_range(page, field_id, start, end):
+    """Counts as the editor does: in UTF-16 units, and any line end as one."""
     await editor(page, field_id).evaluate(
-        """async (root, [words, collapse]) => {
+        f"""(root, [anchor, head]) => {{
             root.focus();
-            await new Promise((done) => setTimeout(done, 30));  // the editor restores its caret
-            const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-            while (!walker.nextNode().data.includes(words));
-            const text = walker.currentNode, end = text.data.indexOf(words) + words.length;
-            getSelection().setBaseAndExtent(text, collapse ? end : end - words.length, text, end);
-            document.dispatchEvent(new Event("selectionchange"));
-        }""",
-        [words, collapse],
+            {_VIEW}.dispatch({{selection: {{anchor, head}}, scrollIntoView: true}});
+        }}""",
+        [start, end],
     )
 
 

@@ -90,8 +90,8 @@ async def test_markup_in_a_prompt_stays_text_and_loads_nothing(served, visit, de
     page.context.on("request", lambda request: requested.append(request.url))
     await page.goto(served.url)
     await expect(page.locator(".heading h1")).to_have_text(markup)
-    await hit(editor(page, "text").get_by_text("away"))
-    await expect(editor(page, "text")).to_contain_text("Image: alt")
+    await hit(editor(page, "text").get_by_text("away", exact=True))
+    await expect(editor(page, "text")).to_contain_text("![alt]")
     assert await page.locator("main :is(img[src], script, a)").count() == 0
     await choose(page, "go", "No")
     await submit(page)

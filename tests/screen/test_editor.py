@@ -14,6 +14,7 @@ from rigs.browser import (
     hit,
     on_both_devices,
     ready,
+    select_range,
     select_words,
     submit,
     type_after,
@@ -122,100 +123,176 @@ async def test_an_edit_in_any_kind_of_block_changes_no_other_byte(served, visit,
     assert await submitted_text(page, run) == re.sub(r"spot\d+", r"\g<0>X", initial)
 
 
-async def test_random_typing_and_deleting_changes_only_those_words(served, visit):
-    chance = random.Random(5)
-    words = iter(f"w{number}wz" for number in range(1000))
-    styles = ["{}", "{}", "_{}_", "__{}__", "`{}`", "[{}](<a b>)", "&lt;{}", "\\#{}", "{}_x"]
-    starts = ["", "#  ", "+  ", "7. ", ">"]
-
-    def line():
-        return " ".join(chance.choice(styles).format(next(words)) for _ in range(4))
-
-    def block(start):
-        return "\n".join(start + line() for _ in range(3))
-
-    expected = initial = "\n\n\n".join(block(start) for start in starts * 2)
-    run, page = await editing(served, visit, initial)
-    for word in chance.sample(re.findall(r"w\d+w", initial), 15):
-        await type_after(page, "text", word, "")
-        await page.keyboard.press("Backspace")
-        await page.keyboard.type("é")
-        expected = expected.replace(word, f"{word[:-1]}é")
-    assert await submitted_text(page, run) == expected
+def units(text):
+    """The text as the editor counts it, with a line end as one."""
+    return re.findall(r"\r\n|[^\r]|\r", text)
 
 
-async def test_an_item_that_must_be_respelled_costs_its_neighbours_nothing(served, visit):
-    initial = "*  __[bold](a)__ one\n*  [label] _two_\n*  _three_\n\n[label]: b"
-    run, page = await editing(served, visit, initial)
-    await type_after(page, "text", "lab", "i")  # no definition has that name
-    lines = (await submitted_text(page, run)).split("\n")
-    assert lines[:3] == ["*  __[bold](a)__ one", "* [labiel](b) *two*", "*  _three_"]
-
-
-async def test_new_paragraphs_items_and_rows_leave_their_neighbours_alone(served, visit):
-    initial = "_One_ two\n\n*  a_b _c_\n*  &amp; d\n\n1. x\n2. y\n\n|h|i|\n|-|-|\n|j|k|\n"
-    run, page = await editing(served, visit, initial)
-    await type_after(page, "text", "two", "\nNew a_b * [c]")
-    await type_after(page, "text", "& d", "\nmore")
-    await type_after(page, "text", "x", "\nbetween")
-    await type_after(page, "text", "k", "\nl|m")
-    assert await submitted_text(page, run) == (
-        "_One_ two\n\nNew a_b * [c]\n\n*  a_b _c_\n*  &amp; d\n* more\n\n"
-        "1. x\n2. between\n3. y\n\n|h|i|\n|-|-|\n|j|k|\n| l\\|m |  |\n"
+async def text_now(page, initial):
+    """What the page would store if it were closed now."""
+    stored = await page.evaluate(
+        """() => {
+            dispatchEvent(new Event("pagehide"));
+            return JSON.parse(Object.values(localStorage)[0] ?? "null")?.current[0][1].value.text;
+        }"""
     )
+    return initial if stored is None else stored
+
+
+async def edit_at_random(page, chance, has_selection):
+    act = chance.choice(["type", "paste", "break", *(["delete"] if has_selection else [])])
+    if act == "type":
+        await page.keyboard.type(chance.choice(["x", "é ", "*", "[", "|", "<T>", "_a_", "`"]))
+    elif act == "paste":
+        await paste(page, plain=chance.choice(["a|b", "one\r\ntwo", "- [ ] x\n", "```"]))
+    else:
+        await page.keyboard.press("Shift+Enter" if act == "break" else "Delete")
+
+
+@pytest.mark.parametrize("line_ends", [["\n"], ["\r\n"], ["\n", "\r\n", "\r\n", " \r"]], ids=str)
+async def test_after_any_edit_the_bytes_outside_it_are_unchanged(served, visit, line_ends):
+    chance = random.Random(len("".join(line_ends)))
+    lines = AWKWARD.replace("👩‍👩‍👧", "Ω").split("\n")
+    initial = before = "".join(f"{line or ' '}{chance.choice(line_ends)}" for line in lines)
+    run, page = await editing(served, visit, initial)
+    for _ in range(40):
+        parts = units(before)
+        start = chance.randrange(len(parts))
+        end = min(len(parts), start + chance.choice([0, 0, 1, 6, 30]))
+        await select_range(page, "text", start, end)
+        await edit_at_random(page, chance, start < end)
+        after = await text_now(page, initial)
+        head, tail = "".join(parts[:start]), "".join(parts[end:])
+        assert after != before and len(after) >= len(head) + len(tail)
+        assert (after[: len(head)], after[len(after) - len(tail) :]) == (head, tail)
+        before = after
+    while await page.get_by_role("button", name="Undo").is_enabled():
+        await page.keyboard.press("Control+z")
+    assert await submitted_text(page, run) == initial
+
+
+async def test_markup_that_the_editor_does_not_know_stays_as_it_is(served, visit):
+    initial = "- [x] Fix parser[^1]\n\n> [!WARNING]\n> Careful\n\n[^1]: A note"
+    run, page = await editing(served, visit, initial)
+    await expect(editor(page, "text")).to_contain_text("[!WARNING]")
+    await type_after(page, "text", "Fix parser", " for List<String>")
+    assert await submitted_text(page, run) == initial.replace("parser", "parser for List<String>")
+
+
+@on_both_devices
+async def test_a_task_box_is_ticked_and_unticked(served, visit, device):
+    run, page = await editing(served, visit, "*  [ ] one\r\n1. [X] two\r\n", device)
+    await hit(page.get_by_role("checkbox", name="one"))
+    await hit(page.get_by_role("checkbox", name="two"))
+    await expect(page.get_by_role("checkbox", name="one")).to_be_checked()
+    assert await submitted_text(page, run) == "*  [x] one\r\n1. [ ] two\r\n"
+
+
+async def test_a_table_is_lined_up_and_edits_keep_to_its_columns(served, visit):
+    run, page = await editing(
+        served, visit, "Plan|Price|Seats\n-|-|-\n| Basic | 10 | 5 |\n|Pro||9|"
+    )
+    lefts = await page.locator(".md-row").evaluate_all(
+        "rows => rows.map(row => [...row.querySelectorAll('.md-cell')].map(c => c.offsetLeft))"
+    )
+    assert lefts == [lefts[0]] * 3 and len(set(lefts[0])) == 3
+    await select_words(page, "text", "Basic | 10")
+    await page.keyboard.press("Delete")
+    await type_after(page, "text", "Pro", "")
+    await paste(page, plain=" one\ntwo|three\n")
+    await page.keyboard.type("\nMax")
+    assert (await submitted_text(page, run)).split("\n")[2:] == [
+        "| | | 5 |",
+        "|Pro one two\\|three||9|",
+        "| Max |  |  |",
+    ]
+
+
+@pytest.mark.parametrize("indent", ["    ", "\t"])
+async def test_a_new_item_follows_its_neighbour_and_changes_no_other(served, visit, indent):
+    initial = f"3) top\n{indent}*  [x] a\n{indent}*  b\n4) next\n5) last"
+    run, page = await editing(served, visit, initial)
+    await type_after(page, "text", "] a", "\nmore")
+    await type_after(page, "text", "next", "\nunder")
+    await page.keyboard.press("Control+]")
+    await type_after(page, "text", "last", "\n\nAfter")
+    assert await submitted_text(page, run) == (
+        f"3) top\n{indent}*  [x] a\n{indent}*  [ ] more\n{indent}*  b\n"
+        f"4) next\n{indent}5) under\n5) last\n\nAfter"
+    )
+
+
+async def test_a_links_word_and_its_address_are_changed_apart(served, visit):
+    run, page = await editing(served, visit, '## See [tracker](https://e.com/i "Title") now')
+    await editor(page, "text").get_by_text("tracker").dblclick(delay=40)
+    await page.keyboard.type("issues")
+    await page.keyboard.press("Control+k")
+    await page.keyboard.type("/new")
+    assert await submitted_text(page, run) == '## See [issues](/new "Title") now'
+
+
+async def test_what_is_cut_and_pasted_comes_back_the_same(served, visit):
+    moved = "wrapped\nby hand\n\n```bash\nls\n```\n\n3. three\n4. four\n\n"
+    run, page = await editing(served, visit, f"{moved}End\n\n")
+    await select_words(page, "text", moved)
+    for key in ("Control+x", "Control+End", "Control+v"):
+        await page.keyboard.press(key)
+    assert await submitted_text(page, run) == f"End\n\n{moved}"
 
 
 async def test_markdown_is_shown_formatted_and_plain_is_not(served, visit):
     await served.ask(text(AWKWARD), text("**bold**", "plain", format="plain"))
     page = await visit(served.url)
     shown = editor(page, "text")
-    await expect(shown.locator("h1")).to_have_text("Setext spot1")
-    await expect(shown.locator("td").last).to_have_text("2")
+    await expect(shown.locator(".md-h1").first).to_have_text("Setext spot1")
     await expect(shown.locator("strong").first).to_have_text("bold spot2")
-    await expect(shown).to_contain_text("[ref]: https://example.com/ref")
-    await expect(editor(page, "plain")).to_have_value("**bold**")
+    await select_words(page, "text", "bold spot2")
+    await expect(shown.locator("strong").first).to_have_text("__bold spot2__")
+    await expect(editor(page, "plain")).to_have_text("**bold**")
     await expect(field(page, "plain").get_by_role("button", name="Source")).to_have_count(0)
 
 
 async def test_the_toolbar_shortcuts_and_typed_markdown_format(served, visit):
     run, page = await editing(served, visit, "", placeholder="Say something")
-    await expect(editor(page, "text")).to_have_attribute("aria-placeholder", "Say something")
-    await editor(page, "text").click()
-    await page.keyboard.type("## Plan\nbold slanted site **strong** `code` end\n- one\ntwo")
-    await select_words(page, "text", "bold")
-    await page.get_by_role("button", name="Bold").click()
+    shown = editor(page, "text")
+    await expect(shown).to_have_attribute("aria-placeholder", "Say something")
+    await shown.click()
+    typed = "_em_ ~~gone~~ [to](/x)\n```sh\nls\n```\n- one"
+    await page.keyboard.type(f"## Plan\nbold slanted site **plain** {typed}\ntwo")
+    for selector, words in (("em", "em"), ("s", "gone"), (".md-link", "to")):
+        await expect(shown.locator(selector)).to_have_text(words)
+    await expect(shown.locator(".md-code")).to_have_text(["```sh", "ls", "```"])
+    for words, button in (("bold ", "Bold"), ("plain", "Bold"), ("two", "Task list")):
+        await select_words(page, "text", words)
+        await page.get_by_role("button", name=button).click()
     await select_words(page, "text", "slanted")
     await page.keyboard.press("Control+i")
     await select_words(page, "text", "site")
     await page.keyboard.press("Control+k")
-    await page.get_by_label("Link address").fill("https://example.com")
-    await page.keyboard.press("Enter")
+    await page.keyboard.type("https://example.com")
     assert await submitted_text(page, run) == (
-        "## Plan\n\n**bold** *slanted* [site](https://example.com) **strong** `code` end"
-        "\n\n- one\n- two"
+        f"## Plan\n**bold** *slanted* [site](https://example.com) plain {typed}\n- [ ] two"
     )
 
 
-async def test_the_source_view_and_the_formatted_view_share_one_text(served, visit):
+async def test_the_source_view_and_the_formatted_view_share_one_text_and_its_undo(served, visit):
     run, page = await editing(served, visit, "one\r\ntwo\nthree\r\n")
     await page.get_by_role("button", name="Source").click()
     await editor(page, "text").press("Control+End")
     await page.keyboard.type("\n# Four")
+    await type_after(page, "text", "one", " undone")
     await page.get_by_role("button", name="Formatted").click()
-    await expect(editor(page, "text").locator("h1")).to_have_text("Four")
+    await expect(editor(page, "text").locator(".md-h1")).to_have_text("Four")
+    await page.get_by_role("button", name="Undo").click()
     await type_after(page, "text", "two", "!")
     assert await submitted_text(page, run) == "one\r\ntwo!\nthree\r\n\r\n# Four"
 
 
-@on_both_devices
-async def test_pasted_html_and_markdown_keep_their_formatting(served, visit, device):
-    run, page = await editing(served, visit, "Start", device)
+async def test_a_paste_is_taken_as_text(served, visit):
+    run, page = await editing(served, visit, "Start\r\n")
     await type_after(page, "text", "Start", "")
-    await paste(page, plain=" plain ")
-    await paste(page, html="<b>bold</b><script>oops()</script>", plain="bold")
-    await page.keyboard.press("Enter")
-    await paste(page, plain="- one\n- *two*")
-    assert await submitted_text(page, run) == "Start plain **bold**\n\n- one\n- *two*"
+    await paste(page, html="<b>bold</b><script>oops()</script>", plain=" bold\n- *two*")
+    assert await submitted_text(page, run) == "Start bold\r\n- *two*\r\n"
 
 
 @on_both_devices

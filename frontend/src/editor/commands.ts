@@ -1,150 +1,141 @@
-// What keys, typed Markdown and the toolbar do in the formatted view.
-import {
-  baseKeymap,
-  chainCommands,
-  exitCode,
-  lift,
-  newlineInCode,
-  setBlockType,
-  toggleMark,
-  wrapIn,
-} from "prosemirror-commands";
-import { gapCursor } from "prosemirror-gapcursor";
-import { history, redo, undo } from "prosemirror-history";
-import {
-  InputRule,
-  inputRules,
-  textblockTypeInputRule,
-  undoInputRule,
-  wrappingInputRule,
-} from "prosemirror-inputrules";
-import { keymap } from "prosemirror-keymap";
-import type { Attrs, MarkType, NodeType } from "prosemirror-model";
-import { liftListItem, sinkListItem, splitListItem, wrapInList } from "prosemirror-schema-list";
-import { Selection, type Command, type EditorState, type Plugin } from "prosemirror-state";
-import { schema } from "./schema";
+// What keys and the toolbar do. Each adds or removes a few marks, and rewrites nothing else.
+import type { ChangeSpec, EditorState, Line, StateCommand } from "@codemirror/state";
+import type { KeyBinding } from "@codemirror/view";
+import { enclosing, type Span } from "./syntax";
+import { addRow } from "./tables";
 
-const { nodes, marks } = schema;
+const ITEM = /^([ \t>]*)(?:([-+*]|\d{1,9}[.)])([ \t]+)(\[[ xX]\] )?)?/;
+const DEFAULT_INDENT = "    "; // enough under a numbered item too
 
 export interface Toggle {
-  run: Command;
+  run: StateCommand;
   isOn(state: EditorState): boolean;
 }
 
-export function markToggle(type: MarkType): Toggle {
-  return {
-    run: toggleMark(type),
-    isOn: ({ selection: { empty, from, to, $from }, storedMarks, doc }) =>
-      empty ? !!type.isInSet(storedMarks ?? $from.marks()) : doc.rangeHasMark(from, to, type),
-  };
-}
-
-export function blockToggle(type: NodeType, attrs?: Attrs): Toggle {
-  const isList = type.name.endsWith("_list");
-  const on = type.isTextblock
-    ? setBlockType(type, attrs)
-    : isList
-      ? wrapInList(type)
-      : wrapIn(type);
-  const off = type.isTextblock
-    ? setBlockType(nodes.paragraph)
-    : isList
-      ? liftListItem(nodes.list_item)
-      : lift;
-  const isOn = ({ selection: { $from } }: EditorState) =>
-    Array.from({ length: $from.depth }, (_, depth) => $from.node(depth + 1).type).includes(type);
-  return { isOn, run: (state, dispatch) => (isOn(state) ? off : on)(state, dispatch) };
-}
-
-/** The link at the cursor, with the whole stretch of text that it covers. */
-export function linkAt({ selection: { $from, from } }: EditorState) {
-  const stretches: { from: number; to: number; href: string }[] = [];
-  $from.parent.forEach((child, offset) => {
-    const href = marks.link.isInSet(child.marks)?.attrs.href;
-    const [start, last] = [$from.start() + offset, stretches.at(-1)];
-    if (href === undefined) return;
-    if (last?.to === start && last.href === href) last.to += child.nodeSize;
-    else stretches.push({ from: start, to: start + child.nodeSize, href });
-  });
-  return stretches.find((stretch) => stretch.from <= from && from <= stretch.to);
-}
-
-/** An empty address takes the link away. */
-export function setLink(href: string): Command {
-  return (state, dispatch) => {
-    const { from, to } = linkAt(state) ?? state.selection;
-    const { tr } = state;
-    if (!href) tr.removeMark(from, to, marks.link);
-    else if (from < to) tr.addMark(from, to, marks.link.create({ href }));
-    else tr.insert(from, schema.text(href, [marks.link.create({ href })]));
-    dispatch?.(tr);
+function inlineToggle(name: string, mark: string): Toggle {
+  const run: StateCommand = ({ state, dispatch }) => {
+    const node = enclosing(state, name);
+    if (node) {
+      const changes = [node.firstChild!, node.lastChild!].map(({ from, to }) => ({ from, to }));
+      dispatch(state.update({ changes }));
+      return true;
+    }
+    const { from, to } = wordsSelected(state);
+    const { empty, head } = state.selection.main;
+    const [anchor, end] = empty ? [head, head] : [from, to];
+    const changes = [from, to].map((at) => ({ from: at, insert: mark }));
+    const selection = { anchor: anchor + mark.length, head: end + mark.length };
+    dispatch(state.update({ changes, selection }));
     return true;
   };
+  return { run, isOn: (state) => !!enclosing(state, name) };
 }
 
-const lineBreak: Command = (state, dispatch) => {
-  if (state.selection.$from.parent.type !== nodes.paragraph) return false;
-  dispatch?.(state.tr.replaceSelectionWith(nodes.line_break.create()).scrollIntoView());
-  return true;
-};
-
-/** Enter in a table adds a row, since splitting a cell would shift its columns. */
-const addRow: Command = ({ selection: { $from }, tr }, dispatch) => {
-  if ($from.parent.type !== nodes.table_cell) return false;
-  const cells = $from.node(-1).children.map((cell) => cell.type.create(cell.attrs));
-  tr.insert($from.after(-1), nodes.table_row.create(null, cells));
-  dispatch?.(tr.setSelection(Selection.near(tr.doc.resolve($from.after(-1)))).scrollIntoView());
-  return true;
-};
-
-const removeEmptyRow: Command = ({ selection: { $from }, tr }, dispatch) => {
-  if ($from.parent.type !== nodes.table_cell || $from.index(-2) === 0) return false;
-  if ($from.node(-1).children.some((cell) => cell.childCount)) return false;
-  tr.delete($from.before(-1), $from.after(-1));
-  dispatch?.(tr.setSelection(Selection.near(tr.doc.resolve($from.before(-1)), -1)));
-  return true;
-};
-
-/** Turns `**text**` into its mark as it is typed. The pattern's group is the text. */
-function markRule(pattern: RegExp, type: MarkType): InputRule {
-  return new InputRule(
-    pattern,
-    ({ tr }, match, start, end) =>
-      tr
-        .insertText(match[1], start, end)
-        .addMark(start, start + match[1].length, type.create())
-        .removeStoredMark(type),
-    { inCodeMark: false },
-  );
+/** Without the space around them, beside which a mark means nothing. At a caret, its word. */
+function wordsSelected(state: EditorState): Span {
+  const { from, to, empty } = state.selection.main;
+  if (empty) return state.wordAt(from) ?? { from, to };
+  const text = state.sliceDoc(from, to);
+  const start = to - text.trimStart().length;
+  return { from: start, to: start + text.trim().length };
 }
 
-export function editingPlugins(onLinkKey: () => void): Plugin[] {
-  const rules = [
-    textblockTypeInputRule(/^(#{1,6}) $/, nodes.heading, (match) => ({ level: match[1].length })),
-    textblockTypeInputRule(/^```$/, nodes.code_block),
-    wrappingInputRule(/^> $/, nodes.blockquote),
-    wrappingInputRule(/^([-+*]) $/, nodes.bullet_list, (match) => ({ marker: match[1] })),
-    wrappingInputRule(/^(\d{1,9})\. $/, nodes.ordered_list, (match) => ({
-      start: Number(match[1]),
-    })),
-    markRule(/(?<=^|\s)\*\*([^*\s\ufffc](?:[^*\ufffc]*[^*\s\ufffc])?)\*\*$/, marks.strong),
-    markRule(/(?<=^|\s)\*([^*\s\ufffc](?:[^*\ufffc]*[^*\s\ufffc])?)\*$/, marks.em),
-    markRule(/(?<=^|[\s(])`([^`\ufffc]+)`$/, marks.code),
-  ];
-  // Tab is left alone, so that it always leaves the editor.
-  const keys = keymap({
-    "Mod-z": undo,
-    "Mod-y": redo,
-    "Shift-Mod-z": redo,
-    "Mod-b": toggleMark(marks.strong),
-    "Mod-i": toggleMark(marks.em),
-    "Mod-e": toggleMark(marks.code),
-    "Mod-k": () => (onLinkKey(), true),
-    "Mod-]": sinkListItem(nodes.list_item),
-    "Mod-[": liftListItem(nodes.list_item),
-    Enter: chainCommands(newlineInCode, addRow, splitListItem(nodes.list_item)),
-    "Shift-Enter": chainCommands(exitCode, lineBreak),
-    Backspace: chainCommands(undoInputRule, removeEmptyRow),
+function linesSelected({ doc, selection: { main } }: EditorState): Line[] {
+  const first = doc.lineAt(main.from).number;
+  const last = doc.lineAt(main.empty ? main.to : main.to - 1).number;
+  const lines = Array.from({ length: last - first + 1 }, (_, index) => doc.line(first + index));
+  return lines.length > 1 ? lines.filter((line) => line.text.trim()) : lines;
+}
+
+function eachLine(change: (line: Line, index: number, state: EditorState) => ChangeSpec) {
+  const run: StateCommand = ({ state, dispatch }) => {
+    const changes = state.changes(linesSelected(state).map((line, n) => change(line, n, state)));
+    dispatch(state.update({ changes, selection: state.selection.map(changes, 1) }));
+    return true;
+  };
+  return run;
+}
+
+/** `place` matches what stays before the mark, and then any mark that it would replace. */
+function lineToggle(place: RegExp, own: RegExp, mark: (index: number) => string): Toggle {
+  const isOn = (state: EditorState) =>
+    own.test(state.doc.lineAt(state.selection.main.from).text.match(place)![2]);
+  const run = eachLine((line, index, state) => {
+    const [whole, before] = line.text.match(place)!;
+    const insert = isOn(state) ? "" : mark(index);
+    return { from: line.from + before.length, to: line.from + whole.length, insert };
   });
-  return [inputRules({ rules }), keys, keymap(baseKeymap), history(), gapCursor()];
+  return { run, isOn };
 }
+
+const LIST_PLACE = /^([ \t>]*)((?:[-+*]|\d+[.)]) +(?:\[[ xX]\] )?|)/;
+
+export const bold = inlineToggle("StrongEmphasis", "**");
+export const italic = inlineToggle("Emphasis", "*");
+export const code = inlineToggle("InlineCode", "`");
+export const heading = lineToggle(/^([ >]*)(#{1,6} +|)/, /#/, () => "## ");
+export const bullets = lineToggle(LIST_PLACE, /^[-+*] +$/, () => "- ");
+export const numbers = lineToggle(LIST_PLACE, /\d/, (index) => `${index + 1}. `);
+export const tasks = lineToggle(LIST_PLACE, /\[/, () => "- [ ] ");
+export const quote = lineToggle(/^( *)(> ?|)/, />/, () => "> ");
+
+/** Selects a link's address to type over, or makes a link and puts the caret there. */
+export const link: Toggle = {
+  isOn: (state) => !!enclosing(state, "Link")?.getChild("URL"),
+  run({ state, dispatch }) {
+    const address = enclosing(state, "Link")?.getChildren("URL").at(-1);
+    const { from, to } = wordsSelected(state);
+    const changes = [
+      { from, insert: "[" },
+      { from: to, insert: "]()" },
+    ];
+    const made = { changes, selection: { anchor: from === to ? from + 1 : to + 3 } };
+    dispatch(
+      state.update(address ? { selection: { anchor: address.from, head: address.to } } : made),
+    );
+    return true;
+  },
+};
+
+/** Enter repeats the line's own indent and marker. On an empty item it ends the list. */
+const continueItem: StateCommand = ({ state, dispatch }) => {
+  const { from, to } = state.selection.main;
+  const line = state.doc.lineAt(from);
+  const [whole, indent, marker = "", space = "", box] = line.text.match(ITEM)!;
+  if (!whole || from < line.from + whole.length) return false;
+  const inCode = enclosing(state, "FencedCode", "CodeBlock");
+  const next = marker.replace(/\d+/, (number) => String(Number(number) + 1));
+  const insert = inCode ? `\n${indent}` : `\n${indent}${next}${space}${box ? "[ ] " : ""}`;
+  const ends = !inCode && whole === line.text && from === to;
+  const change = ends
+    ? { changes: { from: line.from, to, insert: "\n" }, selection: { anchor: line.from + 1 } }
+    : state.replaceSelection(insert);
+  dispatch(state.update(change, { scrollIntoView: true, userEvent: "input" }));
+  return true;
+};
+
+/** As the text's own sub-items are indented. */
+const indentOf = (state: EditorState) =>
+  state.doc.toString().match(/^(\t| +)(?:[-+*]|\d+[.)]) /m)?.[1] ?? DEFAULT_INDENT;
+
+function shiftLines(inwards: boolean): StateCommand {
+  return (target) => {
+    const unit = indentOf(target.state);
+    return eachLine(({ from, text }) => {
+      if (inwards) return { from, insert: unit };
+      return { from, to: from + Math.min(unit.length, text.match(/^[ \t]*/)![0].length) };
+    })(target);
+  };
+}
+
+// Tab is left alone, so that it always leaves the editor.
+export const markdownKeys: KeyBinding[] = [
+  { key: "Enter", run: addRow },
+  { key: "Enter", run: continueItem },
+  { key: "Mod-b", run: bold.run },
+  { key: "Mod-i", run: italic.run },
+  { key: "Mod-e", run: code.run },
+  { key: "Mod-k", run: link.run },
+  { key: "Mod-]", run: shiftLines(true) },
+  { key: "Mod-[", run: shiftLines(false) },
+];

@@ -1,25 +1,42 @@
-// Editors know only "\n". A text keeps the line ends that it came with.
+// CodeMirror knows one kind of line end. This keeps the real one of each line beside the text.
+import { invertedEffects } from "@codemirror/commands";
+import { StateEffect, StateField, type EditorState, type Extension } from "@codemirror/state";
 
-export const withNewlines = (text: string) => text.replace(/\r\n?/g, "\n");
+const endsIn = (text: string): string[] => text.match(/\r\n?|\n/g) ?? [];
 
-export const lineEndOf = (text: string) => text.match(/\r\n?|\n/)?.[0] ?? "\n";
+const setEnds = StateEffect.define<string[]>();
 
-/** `typed`, with the line ends that `before` has around the one stretch where they differ. */
-export function keepLineEnds(before: string, typed: string): string {
-  if (!before.includes("\r")) return typed;
-  const parts = before.split(/(\r\n?|\n)/);
-  const old = parts.filter((_, index) => index % 2 === 0);
-  const ends = parts.filter((_, index) => index % 2 === 1);
-  const lines = typed.split("\n");
-  const shared = Math.min(old.length, lines.length) - 1;
-  let head = 0;
-  while (head < shared && old[head] === lines[head]) head++;
-  const endOf = (index: number) => {
-    if (index < head) return ends[index];
-    const fromEnd = index - lines.length + old.length;
-    return fromEnd >= head ? ends[fromEnd] : ends[0];
-  };
-  return lines
-    .map((line, index) => (index < lines.length - 1 ? line + endOf(index) : line))
-    .join("");
+const lineEnds = StateField.define<string[]>({
+  create: () => [],
+  update(ends, { effects, changes, startState, newDoc }) {
+    const given = effects.findLast((effect) => effect.is(setEnds));
+    if (given) return given.value;
+    changes.iterChanges((from, to, newFrom, _newTo, inserted) => {
+      const removed = startState.doc.lineAt(to).number - startState.doc.lineAt(from).number;
+      if (!removed && inserted.lines === 1) return;
+      const index = newDoc.lineAt(newFrom).number - 1;
+      const added = Array(inserted.lines - 1).fill(ends[index] ?? ends.at(-1) ?? "\n");
+      ends = ends.slice(0, index).concat(added, ends.slice(index + removed));
+    }, true);
+    return ends;
+  },
+});
+
+const undoing = invertedEffects.of(({ startState, state }) => {
+  const before = startState.field(lineEnds);
+  return before === state.field(lineEnds) ? [] : [setEnds.of(before)];
+});
+
+export const keepLineEnds = (text: string): Extension => [
+  lineEnds.init(() => endsIn(text)),
+  undoing,
+];
+
+/** Goes with a change that makes the document `text`. */
+export const takeLineEnds = (text: string) => setEnds.of(endsIn(text));
+
+export function textOf(state: EditorState): string {
+  const ends = state.field(lineEnds);
+  let index = 0;
+  return state.doc.toString().replace(/\n/g, () => ends[index++]);
 }

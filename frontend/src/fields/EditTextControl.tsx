@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
-import { PlainEditor } from "../editor/PlainEditor";
-import { RichEditor } from "../editor/RichEditor";
+import { Editor } from "../editor/Editor";
 import { counted, lengthOf, longestOf } from "../state/values";
 import type { EditText } from "../wire";
 import type { ControlProps } from "./Control";
@@ -14,22 +13,19 @@ export function EditTextControl({
 }: ControlProps<EditText>) {
   const [source, setSource] = useState(false);
   const markdown = field.format === "markdown";
-  const editor = {
-    text: value!.text,
-    placeholder: field.placeholder,
-    disabled,
-    labelId,
-    onChange: (text: string) => onChange({ type: "editText", text }),
-  };
+  const look = !markdown ? "plain" : source ? "source" : "formatted";
   return (
-    <div class="editor" data-source={source}>
-      {markdown && !source ? (
-        <RichEditor {...editor} />
-      ) : (
-        <PlainEditor {...editor} original={field.initialText} />
-      )}
+    <div class="editor" data-look={look}>
+      <Editor
+        text={value!.text}
+        look={look}
+        placeholder={field.placeholder}
+        disabled={disabled}
+        labelId={labelId}
+        onChange={(text) => onChange({ type: "editText", text })}
+      />
       <div class="editor-status">
-        <Length field={field} text={editor.text} />
+        <Length field={field} text={value!.text} />
         {markdown && (
           <span class="segments" role="group" aria-label="View">
             <button aria-pressed={!source} onClick={() => setSource(false)}>

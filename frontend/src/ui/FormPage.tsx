@@ -12,7 +12,7 @@ import { confirmationKey, isComposing } from "./keys";
 import { Outcome } from "./Outcome";
 import { SubmitBar } from "./SubmitBar";
 
-const CONTROL = "[contenteditable=true], textarea, input[type=text], input:checked, input, .grip";
+const CONTROL = "[contenteditable=true], input[type=text], input:checked, input, .grip";
 
 export function FormPage({ form, inbox }: { form: Form; inbox: Inbox }) {
   useChanges(form);
