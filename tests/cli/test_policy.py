@@ -7,6 +7,7 @@ from rigs.hub import hub_stopped  # noqa: F401
 from rigs.samples import FIXTURES, ROOT, prompt_file
 from tests.support.command import voiceprompt
 from tests.support.scenarios import cli  # noqa: F401
+from voiceprompt.cli import main
 from voiceprompt.routing.loading import load_policy
 
 LAUNCH = prompt_file("launch")
@@ -86,3 +87,16 @@ def test_check_says_that_a_language_has_no_risk_words(cli, tmp_path):
     done = cli("policy", "check", "es.toml")
     assert done.status == 1
     assert "no risk words, so every approval needs a second word" in done.out
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252", "utf-8"])
+def test_what_show_prints_loads_again_whatever_the_outputs_encoding(
+    tmp_path, monkeypatch, encoding
+):
+    words = ["café", "удалить", "\U0001f525"]
+    own, shown = tmp_path / "own.toml", tmp_path / "shown.toml"
+    own.write_text(f"[risk]\nextra_words = {words}", "utf-8")
+    with shown.open("w", encoding=encoding) as output, monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", output)
+        assert main(["policy", "show", str(own)]) == 0
+    assert list(load_policy(shown).risk.extra_words) == words

@@ -1,9 +1,12 @@
 """Writes a file so that a reader, or a crash, finds either the old content or the new."""
 
 import os
+import shutil
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+
+from voiceprompt.base import system
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -24,8 +27,8 @@ def write_atomically(path: Path, data: bytes) -> None:
             old, new = path.stat(), draft.stat()
             if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):  # never on Windows
                 with suppress(PermissionError):
-                    os.chown(draft, old.st_uid, old.st_gid)
+                    shutil.chown(draft, old.st_uid, old.st_gid)
             draft.chmod(old.st_mode)
-        draft.replace(path)
+        system.replace_file(draft, path)
     finally:
         draft.unlink(missing_ok=True)

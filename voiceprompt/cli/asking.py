@@ -2,8 +2,10 @@
 
 import argparse
 import signal
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from voiceprompt.cli import options
@@ -49,23 +51,28 @@ def ask(request: Request, args: argparse.Namespace, *, source: str) -> Message:
     """However this process ends, its connection closes, and the hub then withdraws the prompt."""
     narrator = _Narrator()
     with _interrupted_by_sigterm(), HubClient.connect() as hub:
-        ticket = hub.submit(
+        submit = partial(
+            hub.submit,
             request,
             project=project_of(),
             policy=args.policy,
             recognizer=args.recognizer,
-            script=args.script,
             open_browser=not args.no_browser,
             keep=False,
             source=source,
             on_news=narrator.on_news,
         )
+        ticket = submit(script=args.script)
         if args.no_browser and narrator.url is None:
             narrator.give_address(hub.url())
         seconds = ticket.timeout_seconds if args.timeout is None else args.timeout
+        deadline = time.monotonic() + seconds
         result = hub.wait(ticket.prompt_id, seconds)
+        # A new hub gives up on a caller that is stopped. A script's replies are never used twice.
+        while result.status == "withdrawn" and (seconds := deadline - time.monotonic()) > 0:
+            result = hub.wait(submit(script=args.script and ()).prompt_id, seconds)
         if not result.is_final:
-            result = hub.withdraw(ticket.prompt_id)  # the answer may have come just in time
+            result = hub.withdraw(result.prompt_id)  # the answer may have come just in time
         return result.response
 
 

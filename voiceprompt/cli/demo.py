@@ -6,7 +6,7 @@ import os
 import sys
 from contextlib import AsyncExitStack
 
-from voiceprompt.base import places
+from voiceprompt.base import places, system
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.base.settings import load_settings
 from voiceprompt.cli import options
@@ -87,8 +87,7 @@ def _recordings(recognizer: str) -> Voice:
 
 
 def _someone_at_a_browser() -> bool:
-    desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-    return bool(desktop) and sys.stdin.isatty()
+    return system.has_display(os.environ) and sys.stdin.isatty()
 
 
 def _narrate(report: actions.Report) -> None:

@@ -8,6 +8,7 @@ import time
 from voiceprompt.agents import FOLDER_OPTIONS
 from voiceprompt.agents.hooks import protocol
 from voiceprompt.agents.hooks.protocol import Json, Requests
+from voiceprompt.base import system
 from voiceprompt.base.errors import VoicepromptError
 from voiceprompt.base.textfile import parse_json, read_text
 from voiceprompt.cli import asking, options
@@ -53,7 +54,7 @@ class _Asking:
 
     def __init__(self, hub: HubClient, args: argparse.Namespace, project: str) -> None:
         self._hub, self._args, self._project = hub, args, project
-        self._parent = os.getppid()
+        self._agent_is_there = system.parent_watch()
         self._screen_reasons: set[ReasonCode | None] = set()
 
     def ask(self, requests: Requests) -> Result:
@@ -106,7 +107,7 @@ class _Asking:
 
     def _may_wait(self, deadline: float) -> bool:
         """An agent that is killed may leave its hook running, with the microphone open."""
-        return time.monotonic() < deadline and os.getppid() == self._parent
+        return time.monotonic() < deadline and self._agent_is_there()
 
     def _end(self, result: Result) -> Result:
         """An answer that came just in time still counts."""

@@ -1,8 +1,8 @@
 """`voiceprompt models`: list, download and choose recognizer models."""
 
 import argparse
-import os
 
+from voiceprompt.base.atomic import write_atomically
 from voiceprompt.base.errors import BadInput, Unavailable
 from voiceprompt.base.settings import VERSION, load_settings, settings_file
 from voiceprompt.base.textfile import parse_toml, read_text
@@ -77,12 +77,9 @@ def _use(name: str) -> None:
     text = _settings_with(name)
     recognizers.download(name)
     recognizers.load(name)
-    path = settings_file().resolve()
-    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
+    path = settings_file()
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft.write_bytes(text.encode())
-        draft.replace(path)
+        write_atomically(path, text.encode())
     except OSError as error:
         raise Unavailable(f"{path} can't be written: {error.strerror}.") from None
     tell(f"The recognizer is now {name}.")

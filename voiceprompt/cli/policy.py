@@ -1,6 +1,9 @@
 """`voiceprompt policy`: list, show, check and compare policies."""
 
 import argparse
+import codecs
+import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -66,7 +69,10 @@ def _show(args: argparse.Namespace) -> Exit:
 
     # The name is left to come from the file that this is saved as.
     filled = load_policy(args.policy).model_dump(mode="json", exclude_none=True, exclude={"name"})
-    print_text(toml_text(filled).rstrip())
+    # A file in any other encoding would not load again, so the rest becomes TOML's escapes.
+    is_utf8 = codecs.lookup(sys.stdout.encoding or "utf-8").name == "utf-8"
+    unsafe = r"[\x7f-\x9f]" if is_utf8 else r"[^\x00-\x7e]"
+    print_text(re.sub(unsafe, lambda c: f"\\U{ord(c[0]):08X}", toml_text(filled).rstrip()))
     return Exit.OK
 
 

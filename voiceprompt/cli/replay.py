@@ -143,7 +143,7 @@ def _check_report(path: Path) -> None:
         raise BadInput(f"The report would replace {path}. Give a name such as report.html.")
     with _writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.open("a").close()
+        path.open("ab").close()
 
 
 def _write_reports(results: list[Result], args: argparse.Namespace) -> None:

@@ -5,11 +5,10 @@ that starts the hub. So the hub works out what it can, and learns the rest from 
 """
 
 import os
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from voiceprompt.base import places
+from voiceprompt.base import places, system
 
 SOUND = ("XDG_RUNTIME_DIR", "PULSE_SERVER", "PULSE_SINK", "PULSE_SOURCE", "PIPEWIRE_REMOTE")
 BROWSER = (
@@ -43,8 +42,7 @@ def for_voice() -> tuple[str | None, ...]:
 
 def fill_in() -> None:
     """Sets what is missing from where a Linux desktop keeps it."""
-    if sys.platform == "linux":
-        runtime = Path(os.environ.get("XDG_RUNTIME_DIR") or f"/run/user/{os.getuid()}")
+    if runtime := system.runtime_folder():
         for name, value in usual(runtime).items():
             os.environ.setdefault(name, value)
 

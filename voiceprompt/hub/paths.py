@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from voiceprompt.base import places
+from voiceprompt.base import places, system
 from voiceprompt.base.errors import Unavailable
 
 ADDRESS = "address.json"
@@ -38,7 +38,7 @@ def make_folder() -> None:
     try:
         folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(mode=0o700, exist_ok=True)
-        folder.chmod(0o700)
+        system.keep_to_owner(folder)
     except OSError as error:
         raise cannot_write(folder, error) from None
 

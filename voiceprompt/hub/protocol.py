@@ -6,8 +6,12 @@ may come between them. `operations` lists them. The greeting and {"id", "op": "s
 change: they are how one release replaces the hub of another.
 """
 
+import itertools
 import json
+import math
 import socket
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +34,16 @@ _ERRORS = {kind.__name__: kind for kind in (BadInput, Refused, Unavailable)}
 def installed_at() -> int:
     """Tells one installed copy from another, far quicker than reading its version."""
     return Path(__file__).stat().st_mtime_ns
+
+
+def ticks(seconds: float | None, tick: float = 1) -> Iterator[float | None]:
+    """A wait for another process, cut into short ones. None has no end.
+
+    They are counted and not timed: while the machine slept, the other could not answer either.
+    """
+    if seconds is None:
+        return iter([None])
+    return itertools.repeat(min(seconds, tick), math.ceil(seconds / tick))
 
 
 def pack(message: Message) -> bytes:
@@ -72,10 +86,22 @@ def result_of(reply: Message) -> Any:
 def _exactly(connection: socket.socket, count: int) -> bytearray:
     data = bytearray()
     while len(data) < count:
-        if not (chunk := connection.recv(min(count - len(data), 1 << 20))):
+        if not (chunk := _some(connection, min(count - len(data), 1 << 20))):
             raise ConnectionError("the connection was closed")
         data += chunk
     return data
+
+
+def _some(connection: socket.socket, most: int) -> bytes:
+    patience = connection.gettimeout()
+    try:
+        for seconds in ticks(patience):
+            connection.settimeout(seconds)
+            with suppress(TimeoutError):
+                return connection.recv(most)
+    finally:
+        connection.settimeout(patience)
+    raise TimeoutError
 
 
 def _length(header: bytes | bytearray, limit: int) -> int:

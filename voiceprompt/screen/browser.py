@@ -8,6 +8,8 @@ import subprocess
 import sys
 import threading
 
+from voiceprompt.base import system
+
 logger = logging.getLogger(__name__)
 
 _OPEN = "import sys, webbrowser; webbrowser.open(sys.argv[1])"
@@ -28,7 +30,7 @@ def open_in_browser(url: str) -> bool:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
+            **system.DETACHED[-1],
         )
     except OSError as error:
         logger.warning("No browser was opened: %s", error)
@@ -46,5 +48,4 @@ def _graphical_environment() -> dict[str, str] | None:
         browsers = ["wslview"]
     if browsers:
         return environment | {"BROWSER": os.pathsep.join(browsers)}
-    has_display = environment.get("DISPLAY") or environment.get("WAYLAND_DISPLAY")
-    return environment if has_display or sys.platform in ("darwin", "win32") else None
+    return environment if system.has_display(environment) else None

@@ -36,10 +36,14 @@ class _Link:
             raise ConnectionError
         call_id, data, patience_seconds = self._session.sending(call)
         self._writer.write(data)
-        self._replies[call_id] = asyncio.get_running_loop().create_future()
+        awaited = self._replies[call_id] = asyncio.get_running_loop().create_future()
         try:
-            async with asyncio.timeout(patience_seconds):
-                reply = await self._replies[call_id]
+            for seconds in protocol.ticks(patience_seconds):
+                await asyncio.wait([awaited], timeout=seconds)
+                if awaited.done():
+                    break
+            else:
+                raise TimeoutError
         except (asyncio.CancelledError, TimeoutError):
             self._tell(Call(ops.ABANDON, {"call_id": call_id}))
             if call.operation is ops.SUBMIT:  # nobody would ever learn its id
@@ -47,7 +51,7 @@ class _Link:
             raise
         finally:
             del self._replies[call_id]
-        if reply is None:
+        if (reply := awaited.result()) is None:
             raise ConnectionError
         return self._session.result(call, reply)
 

@@ -2,9 +2,9 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,7 +12,7 @@ from pathlib import Path
 
 import filelock
 
-from voiceprompt.base import places
+from voiceprompt.base import places, system
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.hub import paths, protocol
 from voiceprompt.hub.client import connect
@@ -20,17 +20,15 @@ from voiceprompt.hub.client import connect
 MOST_TRIES = 5
 START_SECONDS = 60
 STOP_SECONDS = 10
+_LOOK_SECONDS = 0.02
 
 # A go-between that exits at once. The hub is then nobody's child, so an agent that ends its
-# whole tree of processes leaves it be. On Windows it also leaves the agent's job, if it may.
-_DETACH = """
+# whole tree of processes leaves it be.
+_DETACH = f"""
 import subprocess as s, sys
-def start(**how): s.Popen(sys.argv[1:], stdin=s.DEVNULL, stdout=1, stderr=2, **how)
-if sys.platform == "win32":
-    flags = s.CREATE_NO_WINDOW | s.CREATE_NEW_PROCESS_GROUP
-    try: start(creationflags=flags | s.CREATE_BREAKAWAY_FROM_JOB)
-    except OSError: start(creationflags=flags)
-else: start(start_new_session=True)
+for how in {system.DETACHED}:
+    try: s.Popen(sys.argv[1:], stdin=s.DEVNULL, stdout=1, stderr=2, **how); break
+    except OSError: pass
 """
 
 
@@ -40,7 +38,7 @@ def lock(name: str, seconds: float) -> Iterator[None]:
     paths.make_folder()
     held = filelock.FileLock(paths.path(name), mode=0o600)
     try:
-        held.acquire(timeout=seconds, poll_interval=0.02)
+        held.acquire(timeout=seconds, poll_interval=_LOOK_SECONDS)
     except TimeoutError:
         raise
     except OSError as error:
@@ -67,21 +65,38 @@ def start_hub() -> None:
         return
     hub = [sys.executable, "-P", "-m", "voiceprompt.hub"]
     try:
-        said = subprocess.run(
+        go_between = subprocess.Popen(
             [sys.executable, "-I", "-S", "-c", _DETACH, *hub],
+            bufsize=0,
             stdin=subprocess.DEVNULL,
-            capture_output=True,  # pipes of our own, which the hub closes once it listens
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             cwd=places.home().anchor,
             env=_environment(),
-            timeout=START_SECONDS,
+            **system.DETACHED[-1],
         )
-    except (OSError, subprocess.TimeoutExpired) as error:
+    except OSError as error:
         raise Unavailable(f"The hub could not be started: {error}") from None
-    if said.stdout.startswith(b"{"):
-        protocol.result_of(json.loads(said.stdout))
-    elif b"Traceback" in said.stderr:
-        cause = said.stderr.decode(errors="replace").strip().splitlines()[-1]
-        raise Unavailable(f"The hub could not start ({cause}). Reinstall voiceprompt.")
+    said: list[str] = []
+    reader = threading.Thread(target=_read_report, args=(go_between, said), daemon=True)
+    reader.start()
+    for seconds in protocol.ticks(START_SECONDS):
+        reader.join(seconds)
+    if reader.is_alive():
+        raise Unavailable(f"The hub did not start in {START_SECONDS} seconds. Try again.")
+    if said and said[-1].startswith("{"):
+        protocol.result_of(json.loads(said[-1]))
+    elif any(line.startswith("Traceback") for line in said):
+        raise Unavailable(f"The hub could not start ({said[-1]}). Reinstall voiceprompt.")
+
+
+def _read_report(go_between: "subprocess.Popen[bytes]", said: list[str]) -> None:
+    """Up to the hub's report, and not to the pipe's end: on Windows a launcher keeps that open."""
+    with go_between:
+        for line in go_between.stdout or ():
+            said.append(line.decode(errors="replace").strip())
+            if said[-1].startswith("{"):
+                break
 
 
 def stop_hub() -> bool:
@@ -109,8 +124,10 @@ def stop_hub() -> bool:
 def _kill(address: paths.Address) -> None:
     """Only for a hub whose port is open to us. In another container, its pid means nothing."""
     if _is_running(address):
-        with suppress(OSError):
-            os.kill(address.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+        import psutil
+
+        with suppress(psutil.Error):
+            psutil.Process(address.pid).kill()
 
 
 def _is_locked() -> bool:
@@ -129,22 +146,19 @@ def _is_running(address: paths.Address) -> bool:
     for _ in range(2):
         if not _is_locked():
             return False
-        time.sleep(0.02)
+        time.sleep(_LOOK_SECONDS)
     return paths.read_address() == address
 
 
 def _has_ended(address: paths.Address) -> bool:
-    deadline = time.monotonic() + STOP_SECONDS
-    while _is_running(address):
-        if time.monotonic() > deadline:
-            return False
-    return True
+    return any(not _is_running(address) for _ in protocol.ticks(STOP_SECONDS, 2 * _LOOK_SECONDS))
 
 
 def _wait_for_lock_holder() -> bool:
     """Sees a hub that is starting or stopping through. True if it now listens."""
-    deadline = time.monotonic() + START_SECONDS
-    while _is_locked():
+    for _ in protocol.ticks(START_SECONDS, _LOOK_SECONDS):
+        if not _is_locked():
+            return False
         if address := paths.read_address():
             try:
                 if connection := connect.greet(address):
@@ -152,10 +166,8 @@ def _wait_for_lock_holder() -> bool:
                     return True
             except TimeoutError:
                 _kill(address)  # it is stuck, and all that it holds is on disk
-        if time.monotonic() > deadline:
-            raise connect.not_answering()
-        time.sleep(0.02)
-    return False
+        time.sleep(_LOOK_SECONDS)
+    raise connect.not_answering()
 
 
 def _environment() -> dict[str, str]:

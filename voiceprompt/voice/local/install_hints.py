@@ -2,7 +2,8 @@
 
 import platform
 import shutil
-import sys
+
+from voiceprompt.base import system
 
 _PACKAGES = {
     "apt-get": ("apt-get install", "libportaudio2 libasound2-plugins", "espeak-ng"),
@@ -13,13 +14,13 @@ _PACKAGES = {
 
 
 def portaudio() -> str:
-    if sys.platform in ("darwin", "win32"):
+    if system.NAME != "Linux":
         return "Reinstall the sounddevice package, which holds it."
     return _install(1, "PortAudio")
 
 
 def system_voice() -> str:
-    if sys.platform in ("darwin", "win32"):
+    if system.NAME != "Linux":
         return "Add a voice in the system's speech settings, or reinstall the pyttsx3 package."
     return _install(2, "espeak-ng")
 
@@ -30,7 +31,7 @@ def device() -> str:
             "Under WSL, install libasound2-plugins and pulseaudio, and check that PULSE_SERVER"
             " is unix:/mnt/wslg/PulseServer."
         )
-    if platform.system() == "Linux":
+    if system.NAME == "Linux":
         return (
             "Plug one in, and check that this process can reach the sound server"
             " (XDG_RUNTIME_DIR or PULSE_SERVER)."
@@ -40,9 +41,9 @@ def device() -> str:
 
 def silent_microphone() -> str:
     where = {
-        "Darwin": "System Settings > Privacy & Security > Microphone",
+        "macOS": "System Settings > Privacy & Security > Microphone",
         "Windows": "Settings > Privacy & security > Microphone",
-    }.get(platform.system())
+    }.get(system.NAME)
     if where:
         return f"Unmute it, and allow this terminal or editor under {where}."
     return "Unmute it, or choose another input in the system's sound settings."

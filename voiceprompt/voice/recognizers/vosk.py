@@ -9,6 +9,7 @@ import numpy as np
 import vosk
 from rapidfuzz import fuzz
 
+from voiceprompt.base import system
 from voiceprompt.dialogue.expected import Expected
 from voiceprompt.dialogue.question import Hypothesis
 from voiceprompt.voice.audio.samples import RATE, Audio, normalized
@@ -29,7 +30,7 @@ _MOST_SCORE_LOST = 3.0
 class VoskRecognizer:
     def __init__(self, folder: Path) -> None:
         vosk.SetLogLevel(-2)
-        self._model = vosk.Model(str(folder))
+        self._model = vosk.Model(system.path_for_c_library(folder))
         self._unknown = [word for word in _UNKNOWN_WORDS if self._knows(word)]
 
     def grammar(self, expected: Expected) -> list[str]:

@@ -10,11 +10,11 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+from voiceprompt.base import system
 from voiceprompt.voice.workers import Header
 from voiceprompt.voice.workers.child import Parent
 
 BLOCKS_A_SECOND = 50
-_BUFFER_SECONDS = 0.04
 _SAMPLE_BYTES = 4
 
 
@@ -95,7 +95,7 @@ class _Card:
                     channels=channels,
                     blocksize=block,
                     dtype="float32",
-                    latency=_BUFFER_SECONDS,
+                    latency=system.SOUND_BUFFER_SECONDS,
                     callback=callback,
                 )
                 break

@@ -1,17 +1,17 @@
 """The system's own voice. Runs as a worker: pyttsx3 prints, can hang, and needs a main thread."""
 
 import array
-import sys
 import tempfile
 import wave
 from pathlib import Path
 from typing import Any
 
+from voiceprompt.base import system
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.voice.local import install_hints
 from voiceprompt.voice.workers.serving import Render, serve
 
-_USES_ESPEAK = sys.platform not in ("darwin", "win32")
+_USES_ESPEAK = system.NAME == "Linux"
 
 
 def start(voice: str | None, words_a_minute: int) -> Render:
