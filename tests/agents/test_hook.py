@@ -47,11 +47,7 @@ def test_yes_allows_once_and_no_denies_with_its_reason():
         assert hook(NPM_TEST, "yes", agent=agent) == ALLOW
     assert hook(NPM_TEST, "no")["decision"] == {"behavior": "deny", "message": "The user said no."}
     denial = hook(NPM_TEST, "no, use staging", agent="codex")["decision"]
-    assert denial["behavior"] == "deny" and denial["message"].endswith(": use staging")
-
-    before_use = NPM_TEST | {"hook_event_name": "PreToolUse"}
-    assert hook(before_use, "yes")["permissionDecision"] == "allow"
-    assert hook(before_use, "no")["permissionDecision"] == "deny"
+    assert denial["behavior"] == "deny" and denial["message"].endswith(": no, use staging")
 
 
 def test_anything_but_an_answer_leaves_it_to_the_agent_and_opens_no_browser(tmp_path):
@@ -85,8 +81,8 @@ def test_a_risky_command_takes_a_second_word():
         permission("mcp__voiceprompt__WaitForUserInput", promptId="1"),
         permission("AskUserQuestion", questions=QUESTIONS),
         permission("AskUserQuestion", event="PreToolUse", questions=[7]),
-        permission("ExitPlanMode", plan="Do it"),
-        permission("request_permissions", permissions={"network": True}),
+        NPM_TEST | {"hook_event_name": "PreToolUse"},
+        permission("ExitPlanMode"),
     ],
 )
 def test_bad_input_and_calls_that_are_not_ours_ask_nothing(call):
@@ -115,7 +111,10 @@ def test_on_the_screen_the_exact_command_is_shown_and_can_be_allowed(options):
         assert any(tab.url in line for line in process.stderr)
         form = only_open_form(tab)
         assert form["project"] == "shop"
-        assert "npm test && git clean -fd" in form["prompt"]["fields"][0]["description"]
+        assert (
+            form["prompt"]["fields"][0]["presentation"]["exhibits"][0]["text"]
+            == "npm test && git clean -fd"
+        )
         tab.submit(form["id"], {"allow": {"type": "confirm", "value": True}})
         assert json.loads(process.stdout.read())["hookSpecificOutput"] == ALLOW
 

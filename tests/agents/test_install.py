@@ -165,7 +165,7 @@ def test_a_moved_installation_is_repaired_and_the_users_options_stay(user, monke
     install("codex")
     assert "ld/" not in config.read_text() + hooks.read_text()
     assert '"--policy", "cautious"' in config.read_text()
-    assert hooks.read_text().count("hook codex") == hooks.read_text().count("--timeout 5") == 1
+    assert hooks.read_text().count("hook codex") == hooks.read_text().count("--timeout 5") == 2
 
 
 @pytest.mark.parametrize(
@@ -272,7 +272,7 @@ def test_one_file_that_cannot_be_written_leaves_all_as_they_were(
 
 
 def test_a_file_that_the_agent_wrote_meanwhile_is_not_overwritten(user):
-    (file,) = agent_named("copilot").target().changes(install=True)
+    file, _ = agent_named("copilot").target().changes(install=True)
     path = save(user, ".copilot/mcp-config.json", '{"new": 1}')
     with pytest.raises(Unavailable, match="changed meanwhile"):
         files.save_all([file])

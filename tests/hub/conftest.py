@@ -10,6 +10,7 @@ import pytest
 from rigs.hub import Tab
 from rigs.polling import until
 from voiceprompt import Heard
+from voiceprompt.agents.hooks.server import HookServer
 from voiceprompt.hub import paths
 from voiceprompt.hub.client.sync import HubClient
 from voiceprompt.hub.server import main, voice_queue
@@ -104,7 +105,7 @@ class ThreadedHub:
         self._loop, self._task = asyncio.get_running_loop(), asyncio.current_task()
         self._loop.add_signal_handler = lambda *_: None  # only the main thread may
         with suppress(asyncio.CancelledError):
-            await main.serve(on_listening)
+            await main.serve(on_listening, HookServer)
 
 
 @pytest.fixture

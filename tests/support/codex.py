@@ -17,7 +17,6 @@ from pathlib import Path
 
 from rigs.polling import until
 from tests.support.agents import NPM_CLIENTS, open_forms, page
-from voiceprompt.agents.hooks.protocol import FIELD_ID
 from voiceprompt.hub.client import launch
 
 CODEX = NPM_CLIENTS / "node_modules/.bin/codex"
@@ -96,16 +95,10 @@ class Editor:
         print(json.dumps(message), file=self._process.stdin, flush=True)
 
 
-def is_for_the_screen(form):
-    """A hook's spoken question gives way to one that describes the exact command."""
-    field = form["prompt"]["fields"][0]
-    return field["id"] != FIELD_ID or "description" in field
-
-
 def answer(tab, answers, forms):
     """None cancels."""
     for each in answers:
-        form = until(lambda: next(filter(is_for_the_screen, open_forms(tab)), None), seconds=120)
+        form = until(lambda: next(iter(open_forms(tab)), None), seconds=120)
         forms.append(form)
         if each is None:
             tab.act(form["id"], "cancel")

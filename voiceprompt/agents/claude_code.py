@@ -1,27 +1,232 @@
-"""Claude Code."""
+"""Claude Code: its hooks' payloads, their replies, and its settings."""
 
-from voiceprompt.agents import MARGIN_SECONDS, SERVER_NAME, WAIT_TOOL_NAME, settings_folder
-from voiceprompt.agents.setup.entries import Entry, Hook, ListItem, Server
-from voiceprompt.agents.setup.target import Target
-from voiceprompt.prompt.tool import TOOL_NAME
+import os
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
+
+from voiceprompt import agents
+from voiceprompt.agents import SERVER_NAME, Agent, Json
+from voiceprompt.agents.hooks import claude_format, events, payloads
+from voiceprompt.agents.hooks.claude_format import PERMISSION
+from voiceprompt.agents.hooks.payloads import ToolReader, text, text_or_none
+from voiceprompt.agents.hooks.transcript import json_in
+from voiceprompt.agents.requests import tools
+
+if TYPE_CHECKING:
+    from voiceprompt.agents.setup.target import Target
+
+NAME = "claude-code"
+
+_QUESTION_TOOL, _PLAN_TOOL = "AskUserQuestion", "ExitPlanMode"
+_CAP_VARIABLE, _USUAL_CAP, _RAISED_CAP = "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP", 8, 200
+_RULE_SYNTAX = re.compile(r"[][*?\\(){}!#]")
 
 
-def target() -> Target:
-    settings = settings_folder("CLAUDE_CONFIG_DIR", "~/.claude") / "settings.json"
+def read(payload: Json) -> events.HookEvent | None:
+    session = claude_format.session_in(payload, NAME)
+    if _is_unattended(session):
+        return None
+    about = _about_session(payload)
+    if about.get("nameSource") != "derived":  # as "shop-c5" is
+        session = session._replace(name=text_or_none(about.get("name")))
+    match claude_format.event_name(payload):
+        case "PermissionRequest":
+            return _permission(payload, session)
+        # Other editors read these settings too, and ignore the matcher.
+        case "PreToolUse" if payload.get("tool_name") == _QUESTION_TOOL:
+            questions = payloads.questions_in(claude_format.call_in(payload)[1], "multiSelect")
+            return events.QuestionsAsked(session=session, questions=questions)
+        case "Stop" if "last_assistant_message" in payload:
+            cap = os.environ.get(_CAP_VARIABLE, "")
+            return events.TurnEnded(
+                session=session,
+                markdown=text_or_none(payload["last_assistant_message"]) or "",
+                was_continued=bool(payload.get("stop_hook_active")),
+                most_continuations=(int(cap) or None) if cap.isdecimal() else _USUAL_CAP,
+            )
+        case "PostToolUse" | "PostToolUseFailure":
+            return events.MovedOn(session=session, call=_call_id(*claude_format.call_in(payload)))
+        case "UserPromptSubmit" | "PostToolBatch":
+            return events.MovedOn(session=session)
+        case "SessionEnd":
+            return events.SessionEnded(session=session)
+    return None
+
+
+def _is_unattended(session: events.AgentSession) -> bool:
+    """As under `claude -p`. Variables that were only inherited name another session."""
+    is_ours = os.environ.get("CLAUDE_CODE_SESSION_ID", session.id) == session.id
+    return is_ours and os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli"
+
+
+def _call_id(tool: str, given: Json) -> str:
+    """A plan's input is another by the time that it has been approved."""
+    return payloads.fingerprint(tool, {} if tool == _PLAN_TOOL else given)
+
+
+def _permission(payload: Json, session: events.AgentSession) -> events.HookEvent | None:
+    tool, given = claude_format.call_in(payload)
+    call = _call_id(tool, given)
+    if tool == _PLAN_TOOL:
+        plan = payloads.shaped(lambda: text(given["plan"]), "the plan")
+        return events.PlanProposed(
+            session=session, call=call, blocks=False, markdown=plan, can_accept_edits=True
+        )
+    request = claude_format.request_in(payload, session, _TOOLS)
+    if request is None or tool == _QUESTION_TOOL:  # which was already asked, before its use
+        return None
+    runs_alone = not isinstance(request, tools.FileRead | tools.WebFetch | tools.OtherTool)
+    return events.PermissionAsked(
+        session=session, call=call, blocks=False, request=request, runs_alone=runs_alone
+    )
+
+
+def _edit(given: Json, folder: str) -> tools.FileEdit:
+    replacements = tuple(
+        tools.TextReplacement(
+            text(each["old_string"]), text(each["new_string"]), bool(each.get("replace_all"))
+        )
+        for each in given.get("edits", [given])
+    )
+    return tools.FileEdit(folder=folder, path=text(given["file_path"]), replacements=replacements)
+
+
+def _cell_edit(given: Json, folder: str) -> tools.CellEdit:
+    if (mode := given.get("edit_mode", "replace")) not in ("replace", "insert", "delete"):
+        raise ValueError(mode)
+    path, source = text(given["notebook_path"]), text(given["new_source"])
+    cell = text_or_none(given.get("cell_id"))
+    return tools.CellEdit(folder=folder, path=path, source=source, mode=mode, cell_id=cell)
+
+
+_TOOLS: dict[str, ToolReader] = {
+    "Bash": claude_format.shell_command,
+    "PowerShell": partial(claude_format.shell_command, dialect="powershell"),
+    "Edit": _edit,
+    "MultiEdit": _edit,
+    "NotebookEdit": _cell_edit,
+    "Write": lambda given, folder: tools.FileWrite(
+        folder=folder, path=text(given["file_path"]), content=text(given["content"])
+    ),
+    "Read": lambda given, folder: tools.FileRead(folder=folder, path=text(given["file_path"])),
+    "WebFetch": lambda given, folder: tools.WebFetch(folder=folder, url=text(given["url"])),
+}
+
+
+def watch(payload: Json) -> Callable[[], bool]:
+    """A Yes in its dialog ends no hook, and fires none until the command has run.
+
+    But a file about the session says at once that it has stopped waiting.
+    """
+    has_waited = False
+
+    def dialog_has_closed() -> bool:
+        nonlocal has_waited
+        status = _about_session(payload).get("status")
+        has_waited |= status == "waiting"
+        return has_waited and status in ("busy", "idle")
+
+    return dialog_has_closed if claude_format.event_name(payload) == PERMISSION else lambda: False
+
+
+def _about_session(payload: Json) -> Json:
+    about = json_in(_settings_folder() / "sessions" / f"{os.environ.get('CLAUDE_PID')}.json")
+    return about if about.get("sessionId") == payload.get("session_id") else {}
+
+
+def reply(payload: Json, decision: events.Decision) -> Json:
+    given = payload.get("tool_input", {})
+    match decision:
+        case events.Chosen(answers):
+            pairs = zip(given["questions"], answers, strict=True)
+            texts = {asked["question"]: ", ".join(chosen) for asked, chosen in pairs}
+            updated = given | {"answers": texts}
+            return claude_format.output(
+                "PreToolUse", permissionDecision="allow", updatedInput=updated
+            )
+        case events.Instructed(instruction):
+            # With `decision: block` the model would be told that these are not the user's words.
+            said = f"The user replied, through voiceprompt. Go on with this:\n\n{instruction}"
+            return claude_format.output("Stop", additionalContext=said)
+        case events.Allowed(grant) if payload["tool_name"] == _PLAN_TOOL:
+            mode = "acceptEdits" if grant else "default"
+            change: Json = {"type": "setMode", "mode": mode, "destination": "session"}
+            # An allow without the input is ignored.
+            return claude_format.verdict(decision, updatedInput=given, updatedPermissions=[change])
+        case events.Allowed(grant, dict(scope)):
+            change = {
+                "type": "addRules",
+                "rules": _rules_for(scope, shell=payload["tool_name"]),
+                "behavior": "allow",
+                "destination": "localSettings" if grant == "always" else "session",
+            }
+            return claude_format.verdict(decision, updatedPermissions=[change])
+    return claude_format.verdict(decision)
+
+
+def _rules_for(scope: Json, shell: str = "Bash") -> list[Json]:
+    """Its own suggestions are never used, since they can be wider than what was read back.
+
+    Empty where a name holds a mark that a rule would take for a pattern.
+    """
+    kind, name = scope["kind"], scope.get("name", "")
+    if kind == "tool":
+        return [{"toolName": f"mcp__{scope['server']}__{name}" if scope.get("server") else name}]
+    if kind == "commands":
+        rules = [(shell, each["text"], " *" * each["isPrefix"]) for each in scope["commands"]]
+    elif kind == "edits":
+        rules = [("Edit", _whole_path(scope["project"]), "/**")]
+    elif kind == "file":
+        rules = [("Read", _whole_path(Path(scope["project"], name)), "")]
+    else:
+        rules = [("WebFetch", f"domain:{name}", "")]
+    if any(_RULE_SYNTAX.search(exact) for _, exact, _ in rules):
+        return []
+    return [{"toolName": tool, "ruleContent": exact + rest} for tool, exact, rest in rules]
+
+
+def _whole_path(path: str | Path) -> str:
+    """A rule writes /a as //a, and C:\\a as //c/a."""
+    posix = re.sub(r"^(\w):", lambda drive: f"/{drive[1].lower()}", PurePath(path).as_posix())
+    return f"/{posix}"
+
+
+def _settings_folder() -> Path:
+    return agents.settings_folder("CLAUDE_CONFIG_DIR", "~/.claude")
+
+
+def target() -> "Target":
+    from voiceprompt.agents.setup.entries import Entry, Hook, ListItem, Server, Setting
+    from voiceprompt.agents.setup.target import Target
+    from voiceprompt.prompt.tool import TOOL_NAME
+
+    settings = _settings_folder() / "settings.json"
     # At two minutes Claude Code moves a call to the background, and works on without the answer.
     wait = 110
     server = Server(
-        settings_folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json",
+        agents.settings_folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json",
         ("mcpServers", SERVER_NAME),
         wait,
-        defaults={"type": "stdio", "timeout": (wait + MARGIN_SECONDS) * 1000},
+        defaults={"type": "stdio", "timeout": (wait + agents.MARGIN_SECONDS) * 1000},
     )
+    hook = partial(Hook, settings, NAME, takes_args=True)
     others: tuple[Entry, ...] = (
-        Hook(settings, "claude-code", "PermissionRequest", "*", takes_args=True),
-        Hook(settings, "claude-code", "PreToolUse", "AskUserQuestion", takes_args=True),
+        hook(PERMISSION, "*", timeout_seconds=24 * agents.HOUR),  # its dialog is there meanwhile
+        hook("PreToolUse", _QUESTION_TOOL),
+        hook("PostToolUse", "*", is_async=True),
+        hook("PostToolUseFailure", "*", is_async=True),
+        hook("UserPromptSubmit", timeout_seconds=agents.SIGNAL_SECONDS),
+        hook("SessionEnd", timeout_seconds=agents.SIGNAL_SECONDS),
         *(
             ListItem(settings, ("permissions", "allow"), f"mcp__{SERVER_NAME}__{tool}")
-            for tool in (TOOL_NAME, WAIT_TOOL_NAME)
+            for tool in (TOOL_NAME, agents.WAIT_TOOL_NAME)
         ),
     )
-    return Target(server, others, "Restart Claude Code.")
+    turns = (hook("Stop"), Setting(settings, ("env", _CAP_VARIABLE), str(_RAISED_CAP)))
+    return Target(server, others, turns, "Restart Claude Code.")
+
+
+AGENT = Agent("Claude Code", read, reply, target, lambda scope: bool(_rules_for(scope)), watch)

@@ -1,19 +1,124 @@
-"""Codex."""
+"""Codex: its hooks' payloads, their replies, and its settings."""
 
-from voiceprompt.agents import HOUR, MARGIN_SECONDS, SERVER_NAME, settings_folder
-from voiceprompt.agents.setup.entries import Hook, Server
-from voiceprompt.agents.setup.target import Target
-from voiceprompt.hub import environment
+import re
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from voiceprompt import agents
+from voiceprompt.agents import SERVER_NAME, Agent, Json
+from voiceprompt.agents.hooks import claude_format, events
+from voiceprompt.agents.hooks.payloads import ToolReader, text, text_or_none
+from voiceprompt.agents.hooks.transcript import latest_entries
+from voiceprompt.agents.requests import tools
+
+if TYPE_CHECKING:
+    from voiceprompt.agents.setup.target import Target
+
+NAME = "codex"
+
+_NETWORK_ACCESS = re.compile(r"network-access (\S+)")  # as the description of such a request
+_PATCH = re.compile(r"(?s)\*\*\* Begin Patch.*?\*\*\* End Patch")
+_NAMES_A_FOLDER = re.compile(r"workdir|\bcd\s")
 
 
-def target() -> Target:
-    folder = settings_folder("CODEX_HOME", "~/.codex")
+def read(payload: Json) -> events.HookEvent | None:
+    session = claude_format.session_in(payload, NAME)
+    transcript = payload.get("transcript_path")
+    match claude_format.event_name(payload):
+        # A yes to request_permissions would outlast the one use.
+        case "PermissionRequest" if payload.get("tool_name") != "request_permissions":
+            readers: dict[str, ToolReader] = {
+                "Bash": _command,
+                "apply_patch": partial(_patch, transcript=transcript),
+            }
+            request = claude_format.request_in(payload, session, readers)
+            reviewer = _latest(transcript, "turn_context").get("approvals_reviewer") or "user"
+            if request is not None and reviewer == "user":  # and not "Approve for me"
+                return events.PermissionAsked(session=session, request=request)
+        case "Stop" if _latest(transcript, "session_meta").get("source") != "exec":
+            return events.TurnEnded(
+                session=session,
+                markdown=text_or_none(payload.get("last_assistant_message")) or "",
+                was_continued=bool(payload.get("stop_hook_active")),
+            )
+        case "SessionEnd":
+            return events.SessionEnded(session=session)
+    return None
+
+
+def _latest(transcript: object, kind: str) -> Json:
+    found = (each for each in latest_entries(transcript, f'"{kind}"') if each.get("type") == kind)
+    return next((each["payload"] for each in found if isinstance(each.get("payload"), dict)), {})
+
+
+def _command(given: Json, folder: str) -> tools.ShellCommand:
+    host = _NETWORK_ACCESS.fullmatch(str(given.get("description")))
+    dialect = "powershell" if sys.platform == "win32" else "posix"
+    return claude_format.shell_command(
+        given, folder, dialect=dialect, network_host=host and host[1]
+    )
+
+
+def _patch(given: Json, folder: str, transcript: object) -> tools.FilePatch:
+    """A patch that is given through the shell can have a folder, which the hook is not told."""
+    calls = (entry["payload"] for entry in latest_entries(transcript, "*** Begin Patch"))
+    call: Json = next(
+        (c for c in calls if c.get("type") in ("function_call", "custom_tool_call")), {}
+    )
+    around = _PATCH.sub("", call.get("arguments") or call.get("input") or "")
+    is_known = not _NAMES_A_FOLDER.search(around)
+    return tools.FilePatch(folder=folder, text=text(given["command"]), folder_is_known=is_known)
+
+
+def watch(payload: Json) -> Callable[[], bool]:
+    """What is typed during a hook fires no other, but is added to the history of messages."""
+    history, session = _settings_folder() / "history.jsonl", text_or_none(payload.get("session_id"))
+
+    def latest_message() -> Json | None:
+        return next(latest_entries(history, session), None) if session else None
+
+    if claude_format.event_name(payload) != "Stop":
+        return lambda: False
+    before = latest_message()
+    return lambda: latest_message() != before
+
+
+def reply(payload: Json, decision: events.Decision) -> Json:
+    """Codex refuses any key beyond these."""
+    if isinstance(decision, events.Instructed):
+        return {"decision": "block", "reason": decision.text}
+    return claude_format.verdict(decision)
+
+
+def _settings_folder() -> Path:
+    return agents.settings_folder("CODEX_HOME", "~/.codex")
+
+
+def target() -> "Target":
+    from voiceprompt.agents.setup.entries import Hook, Server
+    from voiceprompt.agents.setup.target import Target
+    from voiceprompt.hub import environment
+
     server = Server(
-        folder / "config.toml",
+        _settings_folder() / "config.toml",
         ("mcp_servers", SERVER_NAME),
-        HOUR,
-        defaults={"startup_timeout_sec": 30, "tool_timeout_sec": HOUR + MARGIN_SECONDS},
+        agents.HOUR,
+        defaults={
+            "startup_timeout_sec": 30,
+            "tool_timeout_sec": agents.HOUR + agents.MARGIN_SECONDS,
+        },
         passed_variables=(*environment.VARIABLES, "VOICEPROMPT_HOME"),
     )
-    hook = Hook(folder / "hooks.json", "codex", "PermissionRequest", "*")
-    return Target(server, (hook,), "Restart Codex and trust the hook in /hooks, or it is skipped.")
+    hook = partial(Hook, _settings_folder() / "hooks.json", NAME)
+    others = (
+        hook(claude_format.PERMISSION, "*"),
+        hook("SessionEnd", timeout_seconds=agents.SIGNAL_SECONDS),
+    )
+    next_step = "Restart Codex and trust the hooks in /hooks, or they are skipped."
+    return Target(server, others, (hook("Stop"),), next_step)
+
+
+AGENT = Agent("Codex", read, reply, target, watch=watch)

@@ -1,19 +1,266 @@
-"""Copilot CLI."""
+"""Copilot CLI: its hooks' payloads, their replies, and its settings."""
 
-from voiceprompt.agents import MARGIN_SECONDS, SERVER_NAME, settings_folder
-from voiceprompt.agents.setup.entries import Server
-from voiceprompt.agents.setup.target import Target
-from voiceprompt.hub import environment
+import json
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from voiceprompt import agents
+from voiceprompt.agents import SERVER_NAME, Agent, Json
+from voiceprompt.agents.hooks import events, payloads
+from voiceprompt.agents.hooks.payloads import ToolReader, only, text, text_or_none
+from voiceprompt.agents.hooks.transcript import json_in, latest_entries
+from voiceprompt.agents.requests import tools
+
+if TYPE_CHECKING:
+    from voiceprompt.agents.setup.target import Target
+
+NAME = "copilot"
+
+_QUESTION_TOOL = "ask_user"
+_MOST_CONTINUATIONS = 8
+_TRANSCRIPT_SECONDS = 3  # it is written a moment after the hook starts
+
+# What 1.0.102 ran unasked when it was tried, as rules in the form of its --allow-tool.
+_LOOKING = """
+    basename cat cd cut date df diff dirname du echo file find grep head ls nl ps pwd realpath rg
+    sed sort stat tail tr true uname uniq wc which whoami"""
+_LOOKING_GIT = "blame branch diff grep log ls-files remote rev-parse show status"
+_BUILT_IN = [*_LOOKING.split(), *(f"git {each}" for each in _LOOKING_GIT.split())]
+_DOES_MORE_THAN_LOOK = re.compile(
+    r"\b(sed .*-i|sort .*-o|find .*-(delete|exec|ok)|git (branch|remote) +(?!-[avr]+\b)[^\s|;&])"
+    r"|[>`$]|\s(/|~|\.\./)"
+)
+_QUOTED = re.compile(r"""'[^']*'|"[^"$`]*\"""")
+_QUIETING = re.compile(r"\d?>&\d|[\d&]?>\s*/dev/null|(?<=git) --no-pager")
+_NEVER_PROMPTS = {"--allow-all", "--allow-all-tools", "--yolo", "-p", "--prompt"}
+# An earlier `install` saved these, and they overrule the values of a later login.
+_OF_ONE_LOGIN = (
+    "DISPLAY",
+    "WAYLAND_DISPLAY",
+    "XAUTHORITY",
+    "XDG_RUNTIME_DIR",
+    "DBUS_SESSION_BUS_ADDRESS",
+)
 
 
-def target() -> Target:
+def read(payload: Json) -> events.HookEvent | None:
+    """Few of its payloads name their event."""
+    session = payloads.session_of(NAME, payload.get("sessionId"), payload.get("cwd"))
+    if "toolInput" in payload:
+        tool, given = payloads.call_in(payload, "toolName", "toolInput")
+        server, _, tool = tool.rpartition("/")
+        request = payloads.request_for(tool, given, session.folder, _TOOLS, server or None)
+        # It does not take a hook's word for leaving the sandbox.
+        if request and not given.get("requestSandboxBypass") and _would_prompt(request, session):
+            return events.PermissionAsked(session=session, request=request)
+    elif payload.get("toolName") == _QUESTION_TOOL and "toolResult" not in payload:
+        questions = payloads.shaped(lambda: _questions(payload), "a form of choices")
+        return events.QuestionsAsked(session=session, questions=questions)
+    elif "stopReason" in payload and {"-p", "--prompt"}.isdisjoint(_command_line()):
+        return events.TurnEnded(
+            session=session,
+            markdown=_last_message(payload.get("transcriptPath")),
+            was_continued=bool(payload.get("stop_hook_active")),
+            most_continuations=_MOST_CONTINUATIONS,
+        )
+    elif "reason" in payload:
+        return events.SessionEnded(session=session)
+    return None
+
+
+def _command(
+    given: Json, folder: str, *, dialect: Literal["posix", "powershell"] = "posix"
+) -> tools.ShellCommand:
+    command = text(only(given, "command", "description", "requestSandboxBypass")["command"])
+    reason = text_or_none(given.get("description"))
+    return tools.ShellCommand(folder=folder, reason=reason, command=command, dialect=dialect)
+
+
+def _edit(given: Json, folder: str) -> tools.FilePatch:
+    """Its diff writes /tmp/x as a/tmp/x, which would pass for a path in the project."""
+    path, (head, mark, hunks) = text(given["file_path"]), text(given["diff"]).partition("\n@@")
+    old, new = (
+        "/dev/null" if re.search(rf"(?m)^{side}{{3}} [ab]?/dev/null$", head) else path
+        for side in ("-", r"\+")
+    )
+    return tools.FilePatch(folder=folder, text=f"--- {old}\n+++ {new}{mark}{hunks}")
+
+
+_TOOLS: dict[str, ToolReader] = {
+    "bash": _command,
+    "powershell": partial(_command, dialect="powershell"),
+    "edit": _edit,
+    "web_fetch": lambda given, folder: tools.WebFetch(folder=folder, url=text(given["url"])),
+}
+
+
+def _would_prompt(request: tools.ToolRequest, session: events.AgentSession) -> bool:
+    """The hook fires before Copilot's own rules, for every call, so they are worked out here.
+
+    A mistake costs a question too many, or leaves one to its dialog. It never allows anything.
+    """
+    arguments = _command_line()
+    state = _settings_folder() / "session-state" / str(session.id) / "events.jsonl"
+    switched = next(latest_entries(state, '"type":"session.permissions_changed"'), None)
+    never = os.environ.get("COPILOT_ALLOW_ALL") == "true" or _NEVER_PROMPTS & set(arguments)
+    if switched["data"].get("allowAllPermissions") if switched else never:
+        return False
+    allowed = {*_rules_after("--allow-tool", arguments), *_approvals(state, session.folder)}
+    denied = set(_rules_after("--deny-tool", arguments))  # which a yes here would overrule
+    needs = _rules_matching(request)
+    if any(denied & rules for rules in needs):
+        return False
+    allowed |= {f"shell({command})" for command in _BUILT_IN if _only_looks(request)}
+    return not all(allowed & rules for rules in needs)
+
+
+def _rules_matching(request: tools.ToolRequest) -> list[set[str]]:
+    """For each step of the request, the rules that are about it."""
+    match request:
+        case tools.ShellCommand(command=command):
+            steps = re.split(r"&&|[|;&\n]+", _QUOTED.sub("x", _QUIETING.sub("", command)))
+            starts = [{" ".join(words[:n]) for n in (1, 2, 3)} for words in map(str.split, steps)]
+            return [
+                {"shell", *(f"shell({start}{end})" for start in each for end in ("", ":*"))}
+                for each in starts
+                if each != {""}
+            ]
+        case tools.FilePatch():
+            return [{"write"}]
+        case tools.OtherTool(server=str(server), name=name):
+            return [{server, f"{server}({name})"}]
+    return [set()]
+
+
+def _only_looks(request: tools.ToolRequest) -> bool:
+    """As far as its options, paths and redirections tell."""
+    if not isinstance(request, tools.ShellCommand):
+        return False
+    command = _QUIETING.sub("", request.command).replace(request.folder, ".")
+    return not _DOES_MORE_THAN_LOOK.search(_QUOTED.sub("x", command))
+
+
+def _command_line() -> list[str]:
+    """Copilot's own arguments, with `--a=b` as two."""
+    import psutil
+
+    with suppress(psutil.Error):
+        for process in psutil.Process().parents():
+            words = process.cmdline()
+            if any(Path(word).stem == NAME for word in words[:2]):
+                return [part for word in words for part in word.split("=", 1)]
+    return []
+
+
+def _rules_after(option: str, arguments: list[str]) -> Iterator[str]:
+    current = None
+    for word in arguments:
+        if word.startswith("-"):
+            current = word
+        elif current == option:
+            yield from map(str.strip, word.split(","))
+
+
+def _approvals(state: Path, folder: str) -> Iterator[str]:
+    """What the person chose not to be asked again, in this session or in this folder."""
+    results = (entry["data"]["result"] for entry in latest_entries(state, '"approved-for-session"'))
+    approvals = [result.get("approval", {}) for result in results]
+    saved = json_in(_settings_folder() / "permissions-config.json").get("locations", {})
+    for location, kept in saved.items():
+        if Path(folder).is_relative_to(location):
+            approvals += kept.get("tool_approvals", ())
+    for approval in approvals:
+        yield from (f"shell({name})" for name in approval.get("commandIdentifiers", ()))
+        if approval.get("kind") == "write":
+            yield "write"
+        elif server := approval.get("serverName"):
+            yield f"{server}({approval['toolName']})" if approval.get("toolName") else server
+
+
+def _form(payload: Json) -> Json:
+    given = payload["toolArgs"]
+    return dict(json.loads(given) if isinstance(given, str) else given)
+
+
+def _questions(payload: Json) -> list[events.AgentQuestion]:
+    form = _form(payload)
+    fields = form["requestedSchema"]["properties"]
+    questions: list[events.AgentQuestion] = []
+    for name, field in fields.items():
+        values = field.get("items", field)
+        titled = [each["title"] for each in values.get("oneOf") or values.get("anyOf") or ()]
+        plain = ("Yes", "No") if field["type"] == "boolean" else values.get("enum")
+        options = [
+            events.AgentOption(text(each)) for each in titled or field.get("enumNames") or plain
+        ]
+        parts = [] if questions else [form["message"]]
+        parts += [field.get("title", name)] * (len(fields) > 1) + [field.get("description")]
+        asked = " ".join(filter(None, parts))
+        questions.append(events.AgentQuestion(asked, options, field["type"] == "array"))
+    return questions
+
+
+def _last_message(transcript: object) -> str:
+    deadline = time.monotonic() + _TRANSCRIPT_SECONDS
+    while isinstance(transcript, str) and time.monotonic() < deadline:
+        entries = latest_entries(transcript, '"assistant.message"', '"user.message"')
+        last = next(entries, {})
+        if last.get("type") == "assistant.message" and not last["data"].get("toolRequests"):
+            return text_or_none(last["data"].get("content")) or ""
+        time.sleep(0.05)
+    return ""
+
+
+def reply(payload: Json, decision: events.Decision) -> Json:
+    match decision:
+        case events.Instructed(instruction):
+            return {"decision": "block", "reason": instruction}
+        case events.Chosen(answers):  # no hook can answer, but a denial's reason reaches the model
+            names = _form(payload)["requestedSchema"]["properties"]
+            given = "; ".join(f"{n}: {', '.join(a)}" for n, a in zip(names, answers, strict=True))
+            reason = f"The form was not shown, since the user has answered it by voice. {given}"
+            return {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        case events.Denied(message):
+            return {"behavior": "deny", "message": message}
+    return {"behavior": "allow"}
+
+
+def _settings_folder() -> Path:
+    return agents.settings_folder("COPILOT_HOME", "~/.copilot")
+
+
+def target() -> "Target":
+    from voiceprompt.agents.setup.entries import FlatHook, FormatVersion, Server
+    from voiceprompt.agents.setup.target import Target
+
     # Some releases ignore a server's timeout, so the wait stays under their own minute.
     wait = 50
     server = Server(
-        settings_folder("COPILOT_HOME", "~/.copilot") / "mcp-config.json",
+        _settings_folder() / "mcp-config.json",
         ("mcpServers", SERVER_NAME),
         wait,
-        environment=environment.ours(),
-        defaults={"type": "local", "tools": ["*"], "timeout": (wait + MARGIN_SECONDS) * 1000},
+        defaults={
+            "type": "local",
+            "tools": ["*"],
+            "timeout": (wait + agents.MARGIN_SECONDS) * 1000,
+        },
+        stale_variables=_OF_ONE_LOGIN,
     )
-    return Target(server, next_step="Restart Copilot CLI.")
+    path = _settings_folder() / "hooks" / f"{SERVER_NAME}.json"
+    hook = partial(FlatHook, path, NAME)
+    others = (
+        FormatVersion(path, ("version",), 1),
+        hook("permissionRequest"),
+        hook("preToolUse", _QUESTION_TOOL),
+        hook("sessionEnd", timeout_seconds=agents.SIGNAL_SECONDS),
+    )
+    return Target(server, others, (hook("agentStop"),), "Restart Copilot CLI.")
+
+
+AGENT = Agent("Copilot", read, reply, target)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Literal
 
 from voiceprompt.agents import AGENT_NAMES, agent_named
-from voiceprompt.agents.setup.entries import Hook
+from voiceprompt.agents.setup.entries import Hook, Plugin
 from voiceprompt.base.errors import Unavailable, VoicepromptError
 from voiceprompt.base.settings import Settings, load_settings, settings_file
 from voiceprompt.hub import paths
@@ -120,18 +120,19 @@ def _hub() -> Result:
 def _agent(name: str) -> Result:
     target, fix = agent_named(name).target(), f"Run `voiceprompt install {name}`."
     read = target.read()
-    missing = [entry for entry in target.entries if not entry.is_in(read[entry.path])]
-    if len(missing) == len(target.entries):
+    entries = target.entries(read)
+    missing = [entry for entry in entries if not entry.is_in(read[entry.path])]
+    if len(missing) == len(entries):
         return "note", f"Not set up. If you use it: {fix}"
     if target.server.is_remote(read[target.server.path]):
         return "ok", "Set up with a server at a URL, which is not checked."
-    for entry in target.entries:
+    for entry in entries:
         program = entry.program_in(read[entry.path])
         if program is not None and shutil.which(program) is None:
             raise Unavailable(f"{entry.path} starts {program}, which is not there. {fix}")
     if target.server in missing:
         raise Unavailable(f"{target.server.path} lacks the MCP server. {fix}")
-    if any(isinstance(entry, Hook) for entry in missing):
+    if any(isinstance(entry, Hook | Plugin) for entry in missing):
         return "note", f"The server is set up, but a hook is missing. {fix}"
     if target.changes(install=True):
         return "note", f"Set up, but not as this installation and home would do it. {fix}"

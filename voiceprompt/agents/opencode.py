@@ -1,19 +1,163 @@
-"""OpenCode."""
+"""OpenCode: what our plugin passes on from it, the calls that answer it, and its settings.
 
-from voiceprompt.agents import HOUR, MARGIN_SECONDS, SERVER_NAME, settings_folder
-from voiceprompt.agents.setup.entries import Server
-from voiceprompt.agents.setup.target import Target
+The plugin, `opencode.js`, starts a hook for an event and posts the calls that the hook prints.
+"""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from voiceprompt import agents
+from voiceprompt.agents import SERVER_NAME, Agent, Json
+from voiceprompt.agents.hooks import events, payloads
+from voiceprompt.agents.hooks.payloads import ToolReader, only, text, text_or_none
+from voiceprompt.agents.requests import tools
+from voiceprompt.base.textfile import read_text
+
+if TYPE_CHECKING:
+    from voiceprompt.agents.setup.target import Target
+
+NAME = "opencode"
+
+_PLAN_TOOL = "plan_exit"
+_PLAN_FILE = re.compile(r"Plan at (.+) is complete")
 
 
-def target() -> Target:
-    folder = settings_folder("XDG_CONFIG_HOME", "~/.config") / "opencode"
+def read(payload: Json) -> events.HookEvent | None:
+    return payloads.shaped(lambda: _read(payload), "an event of OpenCode, with its properties")
+
+
+def _read(payload: Json) -> events.HookEvent | None:
+    about = payload["properties"]
+    own = about.get("sessionID")
+    root = payload.get("rootSessionID", own)
+    session = payloads.session_of(NAME, root, payload.get("directory"), own != root and own)
+    session = session._replace(name=text_or_none(payload.get("title")))
+    call = about.get("requestID") or about.get("id")
+    match payload["type"]:
+        case "permission.asked":
+            if request := _request(payload, session.folder):
+                return events.PermissionAsked(
+                    session=session, call=call, blocks=False, request=request
+                )
+        case "question.asked" if _is_plan(payload):
+            file = _PLAN_FILE.findall(about["questions"][0]["question"])[0]
+            plan = read_text(Path(payload.get("worktree") or session.folder, file))
+            return events.PlanProposed(session=session, call=call, blocks=False, markdown=plan)
+        case "question.asked":
+            questions = payloads.questions_in(about, "multiple")
+            return events.QuestionsAsked(
+                session=session, call=call, blocks=False, questions=questions
+            )
+        case "session.idle":
+            parts = [part["text"] for part in payload["parts"] if part["type"] == "text"]
+            return events.TurnEnded(session=session, blocks=False, markdown="\n\n".join(parts))
+        case "permission.replied" | "question.replied" | "question.rejected" | "session.status":
+            return events.MovedOn(session=session, call=call)
+        case "session.deleted":
+            return events.SessionEnded(session=session)
+    return None
+
+
+def _is_plan(payload: Json) -> bool:
+    return bool(payload.get("call", {}).get("tool") == _PLAN_TOOL)
+
+
+def _request(payload: Json, folder: str) -> tools.ToolRequest | None:
+    """The event says little, so the plugin adds the call that it is about."""
+    about = payload["properties"]
+    permission, details = text(about["permission"]), about.get("metadata", {})
+    call = payload.get("call") or {"tool": permission, "input": details}
+    if permission == "doom_loop":  # not about what the call does
+        return tools.OtherTool(folder=folder, name=permission, arguments=details)
+    tool = text(call["tool"])
+    server = SERVER_NAME if tool.startswith(f"{SERVER_NAME}_") else None
+    return payloads.request_for(tool, dict(call["input"]), folder, _TOOLS, server)
+
+
+def _command(given: Json, folder: str) -> tools.ShellCommand:
+    command = text(only(given, "command", "description", "timeout", "workdir")["command"])
+    start = Path(folder, given.get("workdir") or "")
+    if start.resolve().is_relative_to(Path(folder).resolve()):
+        folder = str(start)
+    else:  # as the request's folder, it would be taken for the project
+        command = f"cd {shlex.quote(str(start))} && {command}"
+    return tools.ShellCommand(
+        folder=folder,
+        reason=text_or_none(given.get("description")),
+        command=command,
+        dialect="powershell" if sys.platform == "win32" else "posix",
+    )
+
+
+def _edit(given: Json, folder: str) -> tools.FileEdit:
+    old, new = text(given["oldString"]), text(given["newString"])
+    replacement = tools.TextReplacement(old, new, bool(given.get("replaceAll")))
+    return tools.FileEdit(folder=folder, path=text(given["filePath"]), replacements=(replacement,))
+
+
+_TOOLS: dict[str, ToolReader] = {
+    "bash": _command,
+    "edit": _edit,
+    "write": lambda given, folder: tools.FileWrite(
+        folder=folder, path=text(given["filePath"]), content=text(given["content"])
+    ),
+    "apply_patch": lambda given, folder: tools.FilePatch(
+        folder=folder, text=text(given["patchText"])
+    ),
+    "read": lambda given, folder: tools.FileRead(folder=folder, path=text(given["filePath"])),
+    "webfetch": lambda given, folder: tools.WebFetch(folder=folder, url=text(given["url"])),
+}
+
+
+def reply(payload: Json, decision: events.Decision) -> Json:
+    """Its own "always" is never sent: that allows `touch *` for `touch a`, in every session."""
+    kind, about = payload["type"].partition(".")[0], payload["properties"]
+    answer = f"/{kind}/{about.get('id')}/reply"
+    calls: list[tuple[str, Json]] = []
+    match decision:
+        case events.Chosen(answers):
+            calls = [(answer, {"answers": answers})]
+        case events.Instructed(instruction):
+            calls = [_message(payload, instruction)]
+        case events.Allowed():
+            calls = [(answer, {"answers": [["Yes"]]} if _is_plan(payload) else {"reply": "once"})]
+        case events.Denied(message) if _is_plan(payload):  # any other answer would approve it
+            calls = [(answer, {"answers": [["No"]]}), _message(payload, message)]
+        case events.Denied(message):
+            calls = [(answer, {"reply": "reject", "message": message})]
+    return {"calls": [{"url": url, "body": body} for url, body in calls]}
+
+
+def _message(payload: Json, words: str) -> tuple[str, Json]:
+    """It keeps the agent and the model that wrote last, or plan mode would end unasked."""
+    last = payload.get("info", {})
+    body: Json = {"parts": [{"type": "text", "text": words}]}
+    body |= {key: last[key] for key in ("agent", "variant") if key in last}
+    if "modelID" in last:
+        body["model"] = {key: last[key] for key in ("providerID", "modelID")}
+    return f"/session/{payload['properties']['sessionID']}/prompt_async", body
+
+
+def target() -> "Target":
+    from voiceprompt.agents.setup.entries import Plugin, Server, Setting
+    from voiceprompt.agents.setup.target import Target
+
+    folder = agents.settings_folder("XDG_CONFIG_HOME", "~/.config") / "opencode"
     with_comments = folder / "opencode.jsonc"
     server = Server(
         with_comments if with_comments.exists() else folder / "opencode.json",
         ("mcp", SERVER_NAME),
-        HOUR,
+        agents.HOUR,
         environment_key="environment",
-        defaults={"type": "local", "timeout": (HOUR + MARGIN_SECONDS) * 1000},
+        defaults={"type": "local", "timeout": (agents.HOUR + agents.MARGIN_SECONDS) * 1000},
         command_is_list=True,
     )
-    return Target(server, next_step="Restart OpenCode.")
+    path = folder / "plugins" / f"{SERVER_NAME}.js"
+    plugin = Plugin(path, NAME, Path(__file__).with_suffix(".js"))
+    return Target(server, (plugin,), (Setting(path, ("turns",), True),), "Restart OpenCode.")
+
+
+AGENT = Agent("OpenCode", read, reply, target)

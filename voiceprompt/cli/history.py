@@ -81,7 +81,9 @@ def _lines(
         yield f"  {_one_line(field.label)}"
         own = [event for event in events if event.get("fieldId") == field.id]
         yield from _course(own, terms.policy, every_turn=every_turn)
-        if state.answer is not None:
+        if state.answer is not None and state.answered_by is None:
+            yield f"    rule    {_one_line(state.reason)}"
+        elif state.answer is not None:
             by = "script" if terms.scripted and state.answered_by == "voice" else state.answered_by
             yield f"    answer  {_in_words(field, state.answer)} (by {by})"
         if state.draft is not None:

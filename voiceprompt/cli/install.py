@@ -12,6 +12,11 @@ from voiceprompt.cli.output import Exit, print_text, tell
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_agent(parser)
+    parser.add_argument(
+        "--turns",
+        action=argparse.BooleanOptionalAction,
+        help="also hear each turn's result, and dictate the next step (default: as it is)",
+    )
     parser.add_argument("--no-download", action="store_true", help="don't fetch the speech model")
 
 
@@ -22,7 +27,7 @@ def add_agent(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Exit:
     target = agent_named(args.agent).target()
-    changed = change(target, install=True, dry_run=args.dry_run)
+    changed = change(target, install=True, dry_run=args.dry_run, turns=args.turns)
     if not changed:
         tell(f"voiceprompt is already set up for {args.agent}.")
     if not (args.dry_run or args.no_download):
@@ -32,9 +37,9 @@ def run(args: argparse.Namespace) -> Exit:
     return Exit.OK
 
 
-def change(target: Target, *, install: bool, dry_run: bool) -> bool:
+def change(target: Target, *, install: bool, dry_run: bool, turns: bool | None = None) -> bool:
     """Every file is read and understood before the first is written."""
-    files = target.changes(install=install)
+    files = target.changes(install=install, turns=turns)
     for file in files:
         print_text(file.diff())
     if files and dry_run:

@@ -23,10 +23,11 @@ def main() -> None:
             environment.fill_in()
             logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
             logging.getLogger("voiceprompt").setLevel(logging.INFO)
+            from voiceprompt.agents.hooks.server import HookServer
             from voiceprompt.hub.server.main import serve
 
             # Not `asyncio.run`, which would wait for any engine that is stuck in a thread.
-            asyncio.new_event_loop().run_until_complete(serve(_leave_the_launcher))
+            asyncio.new_event_loop().run_until_complete(serve(_leave_the_launcher, HookServer))
             paths.remove_address(only_of=os.getpid())
             os._exit(0)  # with the lock, so that a free lock means that the process is gone
     except TimeoutError:

@@ -1,4 +1,5 @@
-"""Turns an agent's permission request into a prompt, and the response into its decision.
+"""From an agent's event to the person's decision.
 
-A hook starts afresh for every request, so nothing here imports pydantic or the MCP SDK.
+In the hook's process, an agent's module reads a payload as one of `events`. In the hub, `server`
+has `prompts` make one prompt of it, and sends back a decision for that module to write out.
 """

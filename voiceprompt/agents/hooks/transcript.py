@@ -1,33 +1,36 @@
-"""What Codex leaves out of a request, as far as its transcript tells. It only ever adds caution."""
+"""What an agent leaves out of a payload, it may have written to its transcript."""
 
 import json
 import os
-import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-_TAIL_BYTES = 4 * 1024 * 1024
-_NAMES_A_FOLDER = re.compile(r"workdir|\bcd\s")
+from voiceprompt.agents import Json
+
+_TAIL_BYTES = 16 * 1024 * 1024
 
 
-def patch_may_apply_elsewhere(transcript: Path | None) -> bool:
-    """A patch that is given through the shell can have a folder, which the hook is not told."""
-    for line in reversed(_tail(transcript).splitlines()):
-        if b"*** Begin Patch" not in line:
-            continue
-        with suppress(ValueError, LookupError, TypeError, AttributeError):
-            call = json.loads(line)["payload"]
-            if call["type"] in ("function_call", "custom_tool_call"):
-                given = call.get("arguments") or call["input"]
-                around = re.sub(r"(?s)\*\*\* Begin Patch.*?\*\*\* End Patch", "", given)
-                return bool(_NAMES_A_FOLDER.search(around))
-    return False
+def latest_entries(path: object, *marks: str) -> Iterator[Json]:
+    """The lines of a JSONL file that hold one of the marks, newest first. It may be missing."""
+    for line in reversed(_tail(path).splitlines()):
+        if any(mark.encode() in line for mark in marks):
+            with suppress(ValueError):
+                if isinstance(entry := json.loads(line), dict):
+                    yield entry
 
 
-def _tail(path: Path | None) -> bytes:
+def json_in(path: Path) -> Json:
+    """One of an agent's own files, which may be missing or half written."""
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads(path.read_bytes()))
+    return {}
+
+
+def _tail(path: object) -> bytes:
     with suppress(OSError, ValueError):
-        if path is not None and path.is_file():
-            with path.open("rb") as file:
+        if isinstance(path, str | Path) and Path(path).is_file():
+            with Path(path).open("rb") as file:
                 file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
                 return file.read()
     return b""

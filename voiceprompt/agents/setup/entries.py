@@ -1,19 +1,22 @@
 """The things that we put into an agent's settings. Each can add, find and remove itself."""
 
+import re
 import shlex
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from voiceprompt.agents import HOOK_SECONDS
 from voiceprompt.agents.setup import command_line
+from voiceprompt.agents.setup.command_line import HookCommand
 from voiceprompt.agents.setup.files import SettingsFile
 from voiceprompt.agents.setup.jsonc import Keys
+from voiceprompt.agents.setup.script import ScriptDocument
 from voiceprompt.base.errors import BadInput
 
-# The hook gives up long before this. The margin is for a --timeout that the user adds.
-_HOOK_TIMEOUT_SECONDS = 600
+_TIMEOUT_OPTION = re.compile(r" --timeout[ =]\S+")
 
 
 @dataclass(frozen=True)
@@ -22,9 +25,9 @@ class Server:
     keys: Keys
     wait_seconds: int
     environment_key: str = "env"
-    environment: Mapping[str, str] = field(default_factory=dict)
     defaults: Mapping[str, Any] = field(default_factory=dict)  # the user's own values win
     passed_variables: Sequence[str] = ()
+    stale_variables: Sequence[str] = ()
     command_is_list: bool = False
 
     def add(self, file: SettingsFile) -> None:
@@ -46,9 +49,11 @@ class Server:
         if self.passed_variables:
             passed = file.get((*self.keys, "env_vars"), list) or []
             entry["env_vars"] = passed + [n for n in self.passed_variables if n not in passed]
-        if environment := {**self.environment, **command_line.own_folders()}:
+        if environment := command_line.own_folders():
             entry[self.environment_key] = environment
         file.set(self.keys, entry)
+        for name in self.stale_variables:
+            file.remove((*self.keys, self.environment_key, name))
 
     def remove(self, file: SettingsFile) -> None:
         file.remove(self.keys)
@@ -71,47 +76,151 @@ class Server:
 
 @dataclass(frozen=True)
 class Hook:
+    """In Claude Code's layout, where an event has groups of hooks."""
+
     path: Path
     agent: str
     event: str
-    matcher: str
+    matcher: str | None = None
     takes_args: bool = False  # the agent can start it with no shell
+    timeout_seconds: int = HOOK_SECONDS
+    is_async: bool = False
 
     def add(self, file: SettingsFile) -> None:
-        if found := self._find(file):
-            file.set(found[0], self._start(found[1].options))
+        if found := self._find(file, self.event):
+            keys = found[0]
+            file.set(keys, self._start(found[1].options))
+            if file.get((*keys, "timeout")) == HOOK_SECONDS:  # which every hook once got
+                file.set((*keys, "timeout"), self.timeout_seconds)
         else:
-            hook = {"type": "command", **self._start(""), "timeout": _HOOK_TIMEOUT_SECONDS}
-            file.append(("hooks", self.event), {"matcher": self.matcher, "hooks": [hook]})
+            matcher = {"matcher": self.matcher} if self.matcher else {}
+            start = self._start(self._options_of_another(file))
+            file.append(("hooks", self.event), matcher | self._new({"type": "command", **start}))
 
     def remove(self, file: SettingsFile) -> None:
-        while found := self._find(file):
+        while found := self._find(file, self.event):
             keys = found[0]
             is_alone = len(file.get(keys[:-1])) == 1
-            file.remove(keys[:-2] if is_alone else keys)
+            file.remove(keys[:3] if is_alone else keys)
 
     def is_in(self, file: SettingsFile) -> bool:
-        return self._find(file) is not None
+        return self._find(file, self.event) is not None
 
     def program_in(self, file: SettingsFile) -> str | None:
-        return found[1].program if (found := self._find(file)) else None
+        return found[1].program if (found := self._find(file, self.event)) else None
+
+    def _new(self, hook: dict[str, Any]) -> dict[str, Any]:
+        timing = {"async": True} if self.is_async else {"timeout": self.timeout_seconds}
+        return {"hooks": [hook | timing]}
 
     def _start(self, options: str | list[str]) -> dict[str, Any]:
         is_windows = sys.platform == "win32"
         if isinstance(options, str) and not (is_windows and self.takes_args):
             line = command_line.for_powershell if is_windows else command_line.for_posix_shell
             return {"command": line(self.agent) + options}
-        command, *args = command_line.for_no_shell(self.agent)
-        own = shlex.split(options) if isinstance(options, str) else options
-        return {"command": command, "args": args + own}
+        return _without_shell(self.agent, options)
 
-    def _find(self, file: SettingsFile) -> tuple[Keys, command_line.HookCommand] | None:
-        for group in range(len(file.get(("hooks", self.event), list) or ())):
-            hooks: Keys = ("hooks", self.event, group, "hooks")
-            for index in range(len(file.get(hooks, list) or ())):
-                if found := command_line.read(file.get((*hooks, index), dict) or {}, self.agent):
-                    return (*hooks, index), found
+    def _options_of_another(self, file: SettingsFile) -> str | list[str]:
+        """A new hook takes the user's policy and the like, but a wait of its own."""
+        found = next(filter(None, (self._find(file, e) for e in file.get(("hooks",)) or ())), None)
+        options = found[1].options if found else ""
+        if isinstance(options, str):
+            return _TIMEOUT_OPTION.sub("", options)
+        return shlex.split(_TIMEOUT_OPTION.sub("", f" {shlex.join(options)}"))
+
+    def _find(self, file: SettingsFile, event: str) -> tuple[Keys, HookCommand] | None:
+        for keys, hook in self._hooks(file, event):
+            if found := command_line.read(hook, self.agent):
+                return keys, found
         return None
+
+    def _hooks(self, file: SettingsFile, event: str) -> Iterator[tuple[Keys, dict[str, Any]]]:
+        for group, _ in _members(file, ("hooks", event)):
+            yield from _members(file, (*group, "hooks"))
+
+
+class FlatHook(Hook):
+    """In Copilot's layout: no groups, and the command under the name of its shell."""
+
+    def _new(self, hook: dict[str, Any]) -> dict[str, Any]:
+        return hook | {"timeoutSec": self.timeout_seconds}
+
+    def _start(self, options: str | list[str]) -> dict[str, Any]:
+        return {_shell(): super()._start(options)["command"]}
+
+    def _hooks(self, file: SettingsFile, event: str) -> Iterator[tuple[Keys, dict[str, Any]]]:
+        for keys, hook in _members(file, ("hooks", event)):
+            yield keys, {"command": hook.get(_shell())}
+
+
+def _shell() -> str:
+    return "powershell" if sys.platform == "win32" else "bash"
+
+
+def _members(file: SettingsFile, keys: Keys) -> Iterator[tuple[Keys, dict[str, Any]]]:
+    for index in range(len(file.get(keys, list) or ())):
+        yield (*keys, index), file.get((*keys, index), dict) or {}
+
+
+def _without_shell(agent: str, options: str | list[str]) -> dict[str, Any]:
+    command, *args = command_line.for_no_shell(agent)
+    own = shlex.split(options) if isinstance(options, str) else options
+    return {"command": command, "args": args + own}
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """A script of ours that starts the hook. The whole file is ours, but for its settings."""
+
+    path: Path
+    agent: str
+    source: Path
+
+    def add(self, file: SettingsFile) -> None:
+        settings = file.get((), dict)
+        found = command_line.read(settings, self.agent)
+        settings |= _without_shell(self.agent, found.options if found else [])
+        file.replace(ScriptDocument.text_with(self.source.read_text("utf-8"), settings))
+
+    def remove(self, file: SettingsFile) -> None:
+        file.replace("")
+
+    def is_in(self, file: SettingsFile) -> bool:
+        return self.program_in(file) is not None
+
+    def program_in(self, file: SettingsFile) -> str | None:
+        return found.program if (found := command_line.read(file.get(()), self.agent)) else None
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A value that we need. One that the user has chosen instead stays."""
+
+    path: Path
+    keys: Keys
+    value: Any
+
+    def add(self, file: SettingsFile) -> None:
+        if file.get(self.keys) is None:
+            file.set(self.keys, self.value)
+
+    def remove(self, file: SettingsFile) -> None:
+        if self.is_in(file):
+            file.remove(self.keys)
+
+    def is_in(self, file: SettingsFile) -> bool:
+        return bool(file.get(self.keys) == self.value)
+
+    def program_in(self, file: SettingsFile) -> None:
+        """It starts none."""
+
+
+class FormatVersion(Setting):
+    """Of a file that we made. It is removed last, and takes the file along unless more is in it."""
+
+    def remove(self, file: SettingsFile) -> None:
+        if file.get(()) == {self.keys[0]: self.value}:
+            file.replace("")
 
 
 @dataclass(frozen=True)
@@ -135,4 +244,4 @@ class ListItem:
         """It starts none."""
 
 
-Entry = Server | Hook | ListItem
+Entry = Server | Hook | Plugin | Setting | ListItem

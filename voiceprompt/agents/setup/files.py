@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from voiceprompt.agents.setup.jsonc import JsonDocument, Keys
+from voiceprompt.agents.setup.script import ScriptDocument
 from voiceprompt.agents.setup.toml import TomlDocument
 from voiceprompt.base.errors import BadInput, Unavailable
 from voiceprompt.base.textfile import decode
@@ -24,9 +25,8 @@ class SettingsFile:
         text = decode(self._bytes or b"", str(path))
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._before = text.replace("\r\n", "\n").replace("\r", "\n")
-        kind = TomlDocument if path.suffix == ".toml" else JsonDocument
-        self._document = kind(self._before, str(path))
-        self.changed = False
+        self._document = _parsed(self._before, path)
+        self.changed = self._is_deleted = False
 
     def get(self, keys: Keys, kind: type = object) -> Any:
         """The value, or None. Raises BadInput where the file has another shape."""
@@ -63,6 +63,12 @@ class SettingsFile:
         parent = keys[:-1]
         if parent and self.get(parent) in ({}, []) and not self._document.has_comments(parent):
             self.remove(parent)
+
+    def replace(self, text: str) -> None:
+        """For a file that is all ours. With no text, saving deletes it."""
+        self._document = _parsed(text, self.path)
+        self.changed = text != self._before
+        self._is_deleted = not text
 
     def diff(self) -> str:
         lines = difflib.unified_diff(
@@ -111,7 +117,11 @@ class SettingsFile:
             backup = Path(name)
             undo.callback(self._put_back, self._bytes, backup)
             _overwrite(backup, self._bytes)
-        _overwrite(self.path, data)
+        if self._is_deleted:
+            self.path.unlink()
+            undo.callback(self.path.touch)
+        else:
+            _overwrite(self.path, data)
         return backup
 
     def _put_back(self, before: bytes, backup: Path) -> None:
@@ -137,6 +147,12 @@ class SettingsFile:
             place = ".".join(map(str, keys)) or "the top level"
             shape = "a list" if kind is list else "an object"
             raise BadInput(f"In {self.path}, {place} should be {shape}. Correct it first.")
+
+
+def _parsed(text: str, path: Path) -> JsonDocument | TomlDocument | ScriptDocument:
+    if path.suffix == ".js":
+        return ScriptDocument(text, str(path))
+    return (TomlDocument if path.suffix == ".toml" else JsonDocument)(text, str(path))
 
 
 def save_all(files: Iterable[SettingsFile]) -> dict[Path, Path | None]:

@@ -10,19 +10,27 @@ from voiceprompt.agents.setup.files import SettingsFile
 @dataclass(frozen=True)
 class Target:
     server: Server
-    others: tuple[Entry, ...] = ()
-    next_step: str = "Restart the agent."
-
-    @property
-    def entries(self) -> tuple[Entry, ...]:
-        return (self.server, *self.others)
+    others: tuple[Entry, ...]
+    turns: tuple[Entry, ...]  # only for those who ask; the first says whether they did
+    next_step: str
 
     def read(self) -> dict[Path, SettingsFile]:
-        return {path: SettingsFile(path) for path in dict.fromkeys(e.path for e in self.entries)}
+        paths = dict.fromkeys(entry.path for entry in (self.server, *self.others, *self.turns))
+        return {path: SettingsFile(path) for path in paths}
 
-    def changes(self, *, install: bool) -> list[SettingsFile]:
+    def entries(self, files: dict[Path, SettingsFile], turns: bool | None = None) -> list[Entry]:
+        """What a whole set-up holds. Unless `turns` says, they stay as the files have them."""
+        if turns is None:
+            turns = self.turns[0].is_in(files[self.turns[0].path])
+        return [self.server, *self.others, *(self.turns if turns else ())]
+
+    def changes(self, *, install: bool, turns: bool | None = None) -> list[SettingsFile]:
         """The files that would differ, none of them saved yet."""
         files = self.read()
-        for entry in self.entries:
-            (entry.add if install else entry.remove)(files[entry.path])
+        wanted = self.entries(files, turns) if install else []
+        for entry in reversed(self.entries(files, turns=True)):
+            if entry not in wanted:
+                entry.remove(files[entry.path])
+        for entry in wanted:
+            entry.add(files[entry.path])
         return [file for file in files.values() if file.changed]

@@ -59,7 +59,7 @@ class Session:
         seconds = call.deadline and max(0.0, call.deadline - time.monotonic())
         if seconds is not None:
             arguments = arguments | {"seconds": seconds}
-        patience: float | None = REPLY_SECONDS
+        patience: float | None = None if call.operation is ops.HOOK else REPLY_SECONDS
         if call.operation is ops.WAIT:
             patience = None if seconds is None else min(seconds + LATE_SECONDS, 1e6)
         message = {"id": call_id, "op": call.operation.name, "args": arguments, "pid": os.getpid()}

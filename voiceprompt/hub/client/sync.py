@@ -66,9 +66,26 @@ class HubClient:
         arguments = {"prompt_id": prompt_id, "may_hold_seconds": may_hold_seconds}
         self._perform(Call(ops.DEADLINE, arguments, time.monotonic() + seconds))
 
-    def heard(self, prompt_id: str) -> dict[str, str]:
-        """The last spoken reply to each field, unless the screen then answered it."""
-        return self._call(ops.HEARD, prompt_id=prompt_id)
+    def hook(
+        self,
+        event: Message,
+        *,
+        timeout_seconds: float | None = None,
+        on_news: Callable[[News], None] | None = None,
+        **options: Unpack[SubmitOptions],
+    ) -> Message | None:
+        """Passes on a coding agent's event, and waits for the decision that it may call for."""
+        arguments = self._session.submitting(compose(event, **options), on_news).arguments
+        deadline = None if timeout_seconds is None else time.monotonic() + timeout_seconds
+        return self._perform(Call(ops.HOOK, arguments, deadline))
+
+    def grants(self) -> list[Message]:
+        """What agents may do unasked for now: id, label, agent, project and uses."""
+        return self._call(ops.GRANTS)
+
+    def revoke_grants(self, grant_id: str | None = None) -> list[str]:
+        """Ends one grant, or all of them, and returns their ids."""
+        return self._call(ops.REVOKE_GRANTS, grant_id=grant_id)
 
     def status(self) -> Message:
         """pid, version, started_at, muted, port, open_prompts, pages, store and log."""

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.hub import paths, protocol
+from voiceprompt.hub.server.hooks import MakeHooks
 from voiceprompt.hub.server.listener import HubListener
 from voiceprompt.hub.server.rpc import HubServer
 from voiceprompt.hub.store.prompts import Store
@@ -21,10 +22,10 @@ LOOK_SECONDS = 0.5
 TIDY_SECONDS = 600
 
 
-async def serve(on_listening: Callable[[], None]) -> None:
+async def serve(on_listening: Callable[[], None], make_hooks: MakeHooks) -> None:
     """The caller holds the hub's lock."""
     with Store(writable=True) as store:
-        hub = HubServer(store)
+        hub = HubServer(store, make_hooks)
         with suppress(NotImplementedError):  # Windows
             for number in (signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, hub.stopping.set)

@@ -2,17 +2,16 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
-from voiceprompt.base.errors import Refused, Unavailable
+from voiceprompt.base.errors import Refused
 from voiceprompt.base.settings import Settings
 from voiceprompt.dialogue import actions as do
 from voiceprompt.dialogue import wording
 from voiceprompt.dialogue.events import AskAloud, ScreenEvent
 from voiceprompt.dialogue.machine import Dialogue
-from voiceprompt.dialogue.reasons import UNSENT_DRAFT, Reason
+from voiceprompt.dialogue.reasons import GAVE_UP, UNSENT_DRAFT, Reason, ReasonCode
 from voiceprompt.dialogue.view import View
 from voiceprompt.hub import paths
 from voiceprompt.hub.operations import Ending, News, OnScreen, Said
@@ -36,6 +35,10 @@ class Caller(Protocol):
     pid: int
 
     def send(self, message: Message) -> None: ...
+
+
+def as_message(news: News, prompt_id: str) -> Message:
+    return {"news": type(news).__name__, "prompt_id": prompt_id, **news._asdict()}
 
 
 @dataclass(frozen=True)
@@ -65,20 +68,21 @@ class OpenPrompt:
         self.callers: dict[Caller, bool] = {}  # and whether each wants news
         self.is_awaiting_caller = False  # after a restart, for a short while
         self.is_silenced_by_mute = False
-        self.ended = asyncio.Event()
+        self.is_from_hook = False
+        self.ended, self._changed = asyncio.Event(), asyncio.Event()
         self.script = PrivateVoice(lambda text: self._tell(Said(text)))
         self._first_caller_pid: int | None = None  # until the prompt is stored
         self._deadline: Deadline | None = None
         self._reminding: asyncio.Task[None] | None = None
         self._ending: Ending | None = None
-        self._is_optional = all(
+        self.is_optional = all(
             field.presentation and field.presentation.optional for field in self.prompt.fields
         )
         self._voice = PromptVoice(
             services.queue,
             terms.recognizer,
             introduction=self._introduction,
-            optional=self._is_optional,
+            optional=self.is_optional,
             giving_way=self.policy.language.say("giving_way"),
             on_change=self.refresh,
         )
@@ -140,6 +144,11 @@ class OpenPrompt:
                 timer.cancel()
         await self.run.close(grace_seconds)
 
+    async def changed(self) -> None:
+        """Returns at its next step, or when it gets or loses the voice."""
+        self._changed.clear()
+        await self._changed.wait()
+
     def reasons_for_screen(self) -> list[Reason]:
         reasons = [
             Reason(field.reason_code, field.reason) if field.draft is None else UNSENT_DRAFT
@@ -180,6 +189,7 @@ class OpenPrompt:
         )
 
     def refresh(self) -> None:
+        self._changed.set()
         if self.is_open:
             self._services.page.update(self)
 
@@ -188,6 +198,7 @@ class OpenPrompt:
     def update(self, form: Form) -> None:
         self._services.page.update(self)
         self._services.on_step(self)
+        self._changed.set()
 
     async def show(self, form: Form) -> None:
         """A prompt that nobody waits for is there to be found, but calls for no attention."""
@@ -195,36 +206,39 @@ class OpenPrompt:
             page = self._services.page
             self._tell(OnScreen(page.url, self.reasons_for_screen()))
             self._remind_later()
-            await page.show(self, may_open_browser=self.terms.open_browser)
+            await page.show(self, may_open_browser=self._deserves_a_browser())
+
+    def _deserves_a_browser(self) -> bool:
+        """Someone who missed a hook's question has the agent's own dialog before them."""
+        codes = {reason.code for reason in self.reasons_for_screen()}
+        if self.is_optional:
+            return self.terms.open_browser and ReasonCode.ASKED_TO_SEE in codes
+        return self.terms.open_browser and not (self.is_from_hook and codes & GAVE_UP)
 
     def _introduction(self) -> str:
-        name = self.project
+        name = None if self.is_optional else self.project  # such a prompt names it in its own words
         return wording.notice(wording.Notice.FROM_PROJECT, self.policy, name) if name else ""
 
     def _remind_later(self) -> None:
         if self._reminding is not None:
             self._reminding.cancel()
         speaks = any(rule.channel == "voice" for rule in self.policy.rules)
-        if speaks and self.is_open and not (self.terms.scripted or self._is_optional):
+        if speaks and self.is_open and not (self.terms.scripted or self.is_optional):
             seconds = self._services.settings().remind_minutes * 60
             self._reminding = asyncio.create_task(remind(seconds, self._mention))
 
     async def _mention(self) -> None:
         """It opens no microphone: nobody may be there, and talk in the room is no answer."""
-        queue, language = self._services.queue, self.policy.language
-        if not self.callers or self.run.view().asking or await queue.problem(self.terms.recognizer):
-            return
-        voice = PromptVoice(queue, self.terms.recognizer, optional=True)
-        with suppress(Unavailable):
-            async with voice.floor():
-                name = spoken(self.project or "", language)
-                await voice.say(language.say("waiting_for" if name else "waiting", project=name))
+        if self.callers and not self.run.view().asking:
+            language = self.policy.language
+            name = spoken(self.project or "", language)
+            voice = PromptVoice(self._services.queue, self.terms.recognizer, optional=True)
+            await voice.mention(language.say("waiting_for" if name else "waiting", project=name))
 
     def _tell(self, news: News) -> None:
-        message = {"news": type(news).__name__, "prompt_id": self.terms.id, **news._asdict()}
         for caller, wants_news in self.callers.items():
             if wants_news:
-                caller.send(message)
+                caller.send(as_message(news, self.terms.id))
 
     def _save(
         self, dialogue: Dialogue, reports: Sequence[do.Report], response: Response | None

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -60,6 +60,13 @@ class PromptVoice:
         if turn.text:
             self._last_question = turn
         return await self._unless_needed(lambda: self._ask(turn))
+
+    async def mention(self, text: str) -> None:
+        """Takes the voice for these words alone, if there is one. It opens no microphone."""
+        if not await self._queue.problem(self._recognizer):
+            with suppress(Unavailable):
+                async with self.floor():
+                    await self.say(text)
 
     async def acknowledge(self) -> None:
         if self.has_voice and not paths.is_muted():

@@ -13,17 +13,18 @@ from voiceprompt.base.errors import BadInput, Unavailable, VoicepromptError
 from voiceprompt.base.settings import Settings
 from voiceprompt.base.terminal import printable
 from voiceprompt.dialogue.machine import Dialogue
-from voiceprompt.hub.operations import Ending, Result, Ticket
+from voiceprompt.hub.operations import Ending, Result, Said, Ticket
 from voiceprompt.hub.server import carryover
 from voiceprompt.hub.server.naming import CallerNames
-from voiceprompt.hub.server.open_prompt import Caller, OpenPrompt, Services
+from voiceprompt.hub.server.open_prompt import Caller, OpenPrompt, Services, as_message
 from voiceprompt.hub.server.page import HubPage
+from voiceprompt.hub.server.prompt_voice import PromptVoice
 from voiceprompt.hub.server.scripted import LoadedScript, ScriptReader
 from voiceprompt.hub.server.submissions import Claim, Submission
 from voiceprompt.hub.server.voice_queue import VoiceQueue, chosen_recognizer
 from voiceprompt.hub.store.prompts import Carryover, Entry, Store, Terms, now_ms
 from voiceprompt.prompt.answers import Response
-from voiceprompt.prompt.request import Prompt
+from voiceprompt.prompt.request import Prompt, parse_prompt
 from voiceprompt.routing.policy import Policy
 
 log = logging.getLogger(__name__)
@@ -73,7 +74,20 @@ class OpenPrompts:
         await asyncio.gather(*closing, *self._tasks, return_exceptions=True)
 
     async def submit(self, caller: Caller, submission: Submission) -> Ticket:
-        prompt, policy, terms = submission.read()
+        prompt = parse_prompt(submission.request, source=submission.source)
+        return await self.open(caller, submission, prompt, submission.load_policy())
+
+    async def open(
+        self,
+        caller: Caller,
+        submission: Submission,
+        prompt: Prompt,
+        policy: Policy,
+        *,
+        is_from_hook: bool = False,
+    ) -> Ticket:
+        """A hook's prompt takes over no drafts: the agent's own dialog had the one before."""
+        terms = submission.terms_of(prompt, policy)
         script = await self._script_of(submission, terms)
         problem = await self.why_silent(terms, policy)
         # Nothing below gives way to another task, so sending it twice makes one prompt.
@@ -81,10 +95,11 @@ class OpenPrompts:
             await self.attach(caller, submission)
             open_prompt = self.by_id.get(terms.id)
             return _ticket(terms, policy, open_prompt, problem, filled_in=False)
-        carried = self._carryover(terms, prompt, policy)
+        carried = None if is_from_hook else self._carryover(terms, prompt, policy)
         dialogue = Dialogue(prompt, policy, drafts=carried.drafts if carried else None)
         open_prompt = OpenPrompt(terms, dialogue, self._services, carried)
-        self._introduce(open_prompt, submission)
+        open_prompt.session_id, open_prompt.is_from_hook = submission.session_id, is_from_hook
+        self._meet(submission)
         open_prompt.script.play(script)
         open_prompt.callers[caller] = submission.wants_news
         await open_prompt.begin(problem, pid=caller.pid)
@@ -139,12 +154,19 @@ class OpenPrompts:
         if open_prompt := self.by_id.get(prompt_id):
             open_prompt.set_deadline(seconds, may_hold_seconds)
 
-    def heard(self, prompt_id: str) -> dict[str, str]:
-        """A reply that the screen then overruled is no reason for the answer, so it is left out."""
-        fields = self._entry(prompt_id).view.fields
-        return {
-            name: f.heard for name, f in fields.items() if f.heard and f.answered_by != "screen"
-        }
+    def name_of_caller(self, submission: Submission, policy: Policy) -> str:
+        self._meet(submission)
+        project = printable(submission.project)
+        return self.names.of_caller(project, submission.session_id, policy.language)
+
+    def announce(self, caller: Caller, submission: Submission, text: str) -> None:
+        """Says what takes no answer, when nothing else needs the voice."""
+        if submission.script is not None:
+            caller.send(as_message(Said(text), submission.prompt_id))
+        else:
+            self._spawn(
+                PromptVoice(self._queue, submission.recognizer, optional=True).mention(text)
+            )
 
     def tidy(self) -> None:
         too_old = now_ms() - carryover.KEPT_MS
@@ -159,9 +181,8 @@ class OpenPrompts:
             return None  # it needs no device, so none is looked for
         return await self._queue.problem(terms.recognizer)
 
-    def _introduce(self, open_prompt: OpenPrompt, submission: Submission) -> None:
-        open_prompt.session_id = submission.session_id
-        project = open_prompt.terms.project
+    def _meet(self, submission: Submission) -> None:
+        project = printable(submission.project)
         if self.names.meet(project, submission.session_id, submission.session_name):
             for other in self.by_id.values():
                 other.refresh()

@@ -16,6 +16,7 @@ from voiceprompt.dialogue.events import AskAloud
 from voiceprompt.hub import environment, paths
 from voiceprompt.hub import operations as ops
 from voiceprompt.hub.protocol import Message
+from voiceprompt.hub.server.hooks import MakeHooks
 from voiceprompt.hub.server.open_prompt import Caller, OpenPrompt
 from voiceprompt.hub.server.page import HubPage
 from voiceprompt.hub.server.prompts import OpenPrompts
@@ -30,13 +31,14 @@ SCRIPTED_IDLE_SECONDS = 20  # a test run should not leave a hub behind for an ho
 class HubServer:
     """Implements the page's `Controls`."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, make_hooks: MakeHooks) -> None:
         self.settings = load_settings()
         self.stopping = asyncio.Event()
         self._store = store
         self._page = HubPage(store, lambda: self.settings, self)
         self._queue = VoiceQueue(lambda: self.settings, self._page.server.inbox.level)
         self.prompts = OpenPrompts(store, self._page, self._queue, lambda: self.settings)
+        self._hooks = make_hooks(self.prompts, store, self._page.server.inbox.refresh)
         self._started_at = now_ms()
         self._called_at = time.monotonic()
         self._calls = 0
@@ -96,7 +98,11 @@ class HubServer:
             ops.WAIT: prompts.wait,
             ops.WITHDRAW: lambda _, **given: prompts.withdraw(**given),
             ops.DEADLINE: lambda _, **given: prompts.set_deadline(**given),
-            ops.HEARD: lambda _, prompt_id: prompts.heard(prompt_id),
+            ops.HOOK: lambda caller, seconds=None, **given: self._hooks.handle(
+                caller, Submission(**given), seconds
+            ),
+            ops.GRANTS: lambda _: [grant.to_dict() for grant in self.grants()],
+            ops.REVOKE_GRANTS: lambda _, grant_id: self._hooks.revoke(grant_id),
             ops.AGAIN: lambda _, prompt_id: self._ask_again(prompt_id),
             ops.MUTE: lambda _, muted: self.set_muted(muted),
             ops.WARM: lambda _: self._queue.problem(None),
@@ -207,7 +213,8 @@ class HubServer:
             open_prompt.hold()
 
     def grants(self) -> Sequence[SessionGrant]:
-        return []
+        return self._hooks.grants()
 
     def revoke_grant(self, grant_id: str) -> None:
-        raise Refused("That rule is no longer in force.")
+        if not self._hooks.revoke(grant_id):
+            raise Refused("That rule is no longer in force.")

@@ -6,7 +6,7 @@ from voiceprompt.base.terminal import printable
 from voiceprompt.base.textfile import parse_toml
 from voiceprompt.hub.server.carryover import likeness_of
 from voiceprompt.hub.store.prompts import Terms, now_ms
-from voiceprompt.prompt.request import Prompt, parse_prompt
+from voiceprompt.prompt.request import Prompt
 from voiceprompt.routing.loading import load_policy, policy_from
 from voiceprompt.routing.policy import Policy
 from voiceprompt.voice import recognizers
@@ -31,13 +31,12 @@ class Submission(Claim):
     session_id: str | None = None
     session_name: str | None = None
 
-    def read(self) -> tuple[Prompt, Policy, Terms]:
+    def terms_of(self, prompt: Prompt, policy: Policy) -> Terms:
         """Raises BadInput."""
-        prompt, policy = parse_prompt(self.request, source=self.source), self._load_policy()
         if self.recognizer is not None:
             recognizers.check_name(self.recognizer)
         project = printable(self.project)
-        terms = Terms(
+        return Terms(
             id=self.prompt_id,
             project=project,
             likeness=likeness_of(project, prompt),
@@ -48,9 +47,8 @@ class Submission(Claim):
             scripted=self.script is not None,
             open_browser=self.open_browser,
         )
-        return prompt, policy, terms
 
-    def _load_policy(self) -> Policy:
+    def load_policy(self) -> Policy:
         if self.policy is None:
             return load_policy()
         name = self.policy["name"]

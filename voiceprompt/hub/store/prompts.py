@@ -10,16 +10,17 @@ from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from voiceprompt.dialogue import actions as do
-from voiceprompt.dialogue.view import Status, View
+from voiceprompt.dialogue.view import FieldView, Status, View
 from voiceprompt.hub import paths
 from voiceprompt.hub.store import sqlite
-from voiceprompt.prompt.answers import Answer, Response, Wire
+from voiceprompt.prompt.answers import Answer, ConfirmAnswer, Response, Wire
 from voiceprompt.prompt.request import Prompt
 
 if TYPE_CHECKING:
     from voiceprompt.dialogue.machine import Dialogue
 
 DAY_MS = 24 * 3600 * 1000
+BY_GRANT = "grant"  # in place of a routing rule
 
 Json = dict[str, Any]
 
@@ -102,12 +103,22 @@ class Store:
         row = asdict(terms) | _state_of(dialogue, None)
         row |= {"caller_pid": caller_pid, "request": json.dumps(dialogue.prompt.to_dict())}
         with self._writing():
-            marks = ", ".join(f":{name}" for name in row)
-            self._db.execute(f"INSERT INTO prompts ({', '.join(row)}) VALUES ({marks})", row)
+            self._insert(row)
             if carryover is not None:
                 self._update(carryover.from_id, {"spent": 1})
                 self._log(terms.id, [carryover.to_dict()])
             self._log(terms.id, map(_event, reports))
+
+    def add_allowed(self, terms: Terms, prompt: Prompt, reason: str) -> None:
+        """A confirm that a grant allowed unasked. No channel is named, since nobody answered."""
+        field_id, yes, at = prompt.fields[0].id, ConfirmAnswer(value=True), now_ms()
+        field = FieldView(channel="screen", rule=BY_GRANT, reason=reason, answer=yes)
+        view = View(status="answered", revision=1, fields={field_id: field})
+        response = Response(answers={field_id: yes}, responded_at=at, prompt_id=terms.id)
+        row = asdict(terms) | {"status": view.status, "changed_at": at, "collected": 1, "spent": 1}
+        parts = {"request": prompt, "view": view, "response": response}
+        with self._writing():
+            self._insert(row | {name: json.dumps(part.to_dict()) for name, part in parts.items()})
 
     def save(
         self,
@@ -213,6 +224,10 @@ class Store:
     def _entries(self, clause: str, *values: object) -> list[Entry]:
         with self._reading():
             return list(map(_entry, self._db.execute(f"SELECT * FROM prompts {clause}", values)))
+
+    def _insert(self, row: Json) -> None:
+        marks = ", ".join(f":{name}" for name in row)
+        self._db.execute(f"INSERT INTO prompts ({', '.join(row)}) VALUES ({marks})", row)
 
     def _update(self, prompt_id: str, columns: Json) -> None:
         changes = ", ".join(f"{name} = :{name}" for name in columns)

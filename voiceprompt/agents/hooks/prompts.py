@@ -1,0 +1,154 @@
+"""The one prompt that an agent's event becomes, and the decision that its response stands for."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from voiceprompt.agents import Json, agent_named
+from voiceprompt.agents.hooks import events, gist
+from voiceprompt.agents.requests.assessment import assess
+from voiceprompt.agents.requests.grants import Scope
+from voiceprompt.language import Language
+from voiceprompt.language.speech import spoken
+from voiceprompt.prompt.answers import OTHER_ID, Response
+from voiceprompt.prompt.presentation import Exhibit, Grant, Presentation, Topic
+from voiceprompt.prompt.request import Prompt, parse_prompt
+from voiceprompt.routing.policy import Policy
+
+ALLOW_ID, NEXT_ID = "allow", "next"
+MOST_RESULT_WORDS = 45
+
+_HOW_TO_REPLY_WORDS = 7  # which the dialogue adds
+_SUMMARY_CHARS = 80
+
+
+@dataclass(frozen=True)
+class HookPrompt:
+    event: events.AskingEvent
+    prompt: Prompt
+    scope: Scope | None = None  # what a wider yes would allow
+    agent_keeps_grant: bool = False  # or else the hub does
+
+    def decision(self, response: Response) -> events.Decision | None:
+        """None unless the person answered."""
+        if response.answers is None:
+            return None
+        answers = response.to_dict()["answers"]
+        match self.event:
+            case events.TurnEnded():
+                return events.Instructed(answers[NEXT_ID]["text"])
+            case events.QuestionsAsked(questions=questions):
+                chosen = [_chosen(each, answers[str(n)]) for n, each in enumerate(questions)]
+                return events.Chosen(chosen)
+        if answers[ALLOW_ID]["value"] is not True:
+            return events.Denied(_refusal(response))
+        grant = answers[ALLOW_ID].get("grant")
+        if not (grant and self.agent_keeps_grant):
+            return events.Allowed()
+        return events.Allowed(grant, self.scope.to_dict() if self.scope else None)
+
+
+def prompt_for(event: events.AskingEvent, policy: Policy, caller_name: str) -> HookPrompt:
+    """It may read the files that a request names, so call it off the event loop."""
+    title, language = agent_named(event.session.agent).title, policy.language
+    match event:
+        case events.PermissionAsked():
+            return _permission(event, policy)
+        case events.QuestionsAsked():
+            fields = [_question(str(n), each) for n, each in enumerate(event.questions)]
+            return HookPrompt(event, parse_prompt({"title": title, "fields": fields}))
+        case events.PlanProposed():
+            prompt = _prompt(_plan(event, language), title=title)
+            return HookPrompt(event, prompt, agent_keeps_grant=True)
+        case events.TurnEnded():
+            labels = {"submitLabel": "turn_send", "cancelLabel": "turn_stop"}
+            buttons = {key: language.say(sentence) for key, sentence in labels.items()}
+            return HookPrompt(event, _prompt(_turn(event, language, caller_name), **buttons))
+
+
+def _prompt(field: Json, **more: Any) -> Prompt:
+    return Prompt.model_validate({"fields": [field], **more})
+
+
+def _permission(event: events.PermissionAsked, policy: Policy) -> HookPrompt:
+    agent, found = agent_named(event.session.agent), assess(event.request, policy)
+    agent_keeps_grant = found.scope is not None and agent.has_rule_for(found.scope.to_dict())
+    grants = tuple(
+        grant
+        for grant in found.presentation.grants
+        if agent_keeps_grant or (grant.id != "always" and event.session.id)
+    )
+    field = {
+        "type": "confirm",
+        "id": ALLOW_ID,
+        "label": found.label,
+        "risky": found.risky,
+        "presentation": found.presentation.model_copy(update={"grants": grants}),
+    }
+    return HookPrompt(event, _prompt(field, title=agent.title), found.scope, agent_keeps_grant)
+
+
+def _refusal(response: Response) -> str:
+    """It is for the model, so it is in no language file."""
+    if not (words := (response.notes or {}).get(ALLOW_ID)):
+        return "The user said no."
+    caveat = " (a word may be misheard)" * (response.responded_by == "voice")
+    return f"The user said no. Their words{caveat}: {words}"
+
+
+def _question(field_id: str, question: events.AgentQuestion) -> Json:
+    options = [{"id": str(n), **option._asdict()} for n, option in enumerate(question.options)]
+    field = {"id": field_id, "label": question.text, "options": options}
+    kind = {"type": "multiSelect", "minSelected": 1} if question.takes_several else {}
+    return field | {"type": "singleSelect", "allowOther": question.takes_own_words} | kind
+
+
+def _chosen(question: events.AgentQuestion, answer: Json) -> list[str]:
+    ids = answer["selectedIds"] if question.takes_several else [answer["selectedId"]]
+    labels = [question.options[int(each)].label for each in ids if each != OTHER_ID]
+    return [*labels, answer["otherText"]] if "otherText" in answer else labels
+
+
+def _plan(event: events.PlanProposed, language: Language) -> Json:
+    blocks = gist.blocks_of(event.markdown, language)
+    title, outline = gist.title_of(blocks), gist.outline(blocks, language)
+    label = language.say("plan_question")
+    said = [language.say("plan_title", title=title)]
+    said += [language.say("plan_outline", outline=outline)] if outline else []
+    sections = [
+        Topic(kind="section", title=name, spoken=gist.whole(section, language))
+        for name, section in gist.sections(blocks)
+    ]
+    accept_edits = Grant(
+        id="accept_edits",
+        label=language.say("plan_accept_edits_label"),
+        spoken=language.say("plan_accept_edits"),
+    )
+    presentation = Presentation(
+        spoken=" ".join([*said, label]),
+        summary=_summary(event.markdown) or label,
+        exhibits=(Exhibit(kind="markdown", text=event.markdown),),
+        topics=(Topic(kind="all", spoken=gist.whole(blocks, language)), *sections),
+        grants=(accept_edits,) if event.can_accept_edits else (),
+    )
+    return {"type": "confirm", "id": ALLOW_ID, "label": label, "presentation": presentation}
+
+
+def _turn(event: events.TurnEnded, language: Language, caller_name: str) -> Json:
+    blocks = gist.blocks_of(event.markdown, language)
+    agent = agent_named(event.session.agent).title
+    finished = language.say("turn_finished", agent=agent, project=spoken(caller_name, language))
+    room = MOST_RESULT_WORDS - _HOW_TO_REPLY_WORDS - len(finished.split())
+    label = language.say("turn_label", agent=agent)
+    presentation = Presentation(
+        spoken=f"{finished} {gist.gist(blocks, max(room, _HOW_TO_REPLY_WORDS))}".strip(),
+        summary=_summary(event.markdown) or label,
+        exhibits=(Exhibit(kind="markdown", text=event.markdown),),
+        topics=(Topic(kind="all", spoken=gist.whole(blocks, language) or finished),),
+        optional=True,
+    )
+    field = {"type": "editText", "id": NEXT_ID, "label": label, "format": "plain", "minLength": 1}
+    return field | {"presentation": presentation}
+
+
+def _summary(markdown: str) -> str:
+    return markdown.strip().partition("\n")[0].lstrip("# ")[:_SUMMARY_CHARS]
