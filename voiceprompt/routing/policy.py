@@ -67,6 +67,9 @@ class DialogueSettings(Table):
     retries: int = Field(ge=0, le=10, description="Times to ask again before the screen.")
     lead_word: str = Field(description="A word that every reply must begin with, or empty.")
     language: str = Field(description="A shipped language, or a phrase file.")
+    brief_after_seconds: NonNegativeFloat = Field(
+        description="In a longer question, the options' descriptions are said on request."
+    )
     without_screen: Annotated[Literal["refuse", "speak"], AnyCase] = Field(
         description="What becomes of deferred fields when the host has no screen."
     )
@@ -78,6 +81,8 @@ class Timeouts(Table):
     change_of_mind_seconds: Seconds = Field(description="Quiet after a yes before it counts.")
     turn_seconds: Seconds = Field(description="The longest reply; more is taken as nearby talk.")
     dictation_seconds: Seconds = Field(description="The longest dictation.")
+    next_step_seconds: Seconds = Field(description="Silence that lets an agent's turn end.")
+    instruction_seconds: Seconds = Field(description="The longest instruction after such a turn.")
     touched_seconds: Seconds = Field(description="A touched, unchanged field is then asked again.")
     prompt_seconds: Seconds = Field(description="How long a caller waits, unless it says.")
 
