@@ -33,12 +33,17 @@ def main() -> None:
     except TimeoutError:
         pass  # another hub was first
     except VoicepromptError as error:
-        with suppress(OSError):
-            print(json.dumps({"error": protocol.describe(error)}), flush=True)
+        _report({"error": protocol.describe(error)})
+
+
+def _report(outcome: protocol.Message) -> None:
+    with suppress(OSError):  # the launcher may have gone
+        os.write(sys.stdout.fileno(), f"\n{json.dumps(outcome)}\n".encode())
 
 
 def _leave_the_launcher() -> None:
-    """Closing its pipes tells it that we listen. From here on, all output goes to the log."""
+    """Tells it that we listen. From here on, all output goes to the log."""
+    _report({"result": None})
     log = paths.path(paths.LOG)
     try:
         if log.exists() and log.stat().st_size > MAX_LOG_BYTES:

@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-import os
-import sys
 import time
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
+
+import psutil
 
 from voiceprompt.base.errors import BadInput, Unavailable, VoicepromptError
 from voiceprompt.base.settings import Settings
@@ -58,7 +58,7 @@ class OpenPrompts:
                     self._store.abandon(entry)
                 continue
             self.by_id[entry.terms.id] = open_prompt
-            open_prompt.is_awaiting_caller = _may_be_alive(entry.caller_pid)
+            open_prompt.is_awaiting_caller = psutil.pid_exists(entry.caller_pid or -1)
             open_prompt.silence()
             if open_prompt.is_orphan:
                 self._orphaned(open_prompt)
@@ -295,13 +295,3 @@ def _ticket(
 ) -> Ticket:
     needs_screen = open_prompt is not None and bool(open_prompt.reasons_for_screen())
     return Ticket(terms.id, needs_screen, problem, filled_in, policy.timeouts.prompt_seconds)
-
-
-def _may_be_alive(pid: int | None) -> bool:
-    if not pid or sys.platform == "win32":  # where any signal would end the process
-        return bool(pid)
-    try:
-        os.kill(pid, 0)
-    except OSError:
-        return False
-    return True
