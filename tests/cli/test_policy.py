@@ -95,7 +95,7 @@ def test_what_show_prints_loads_again_whatever_the_outputs_encoding(
 ):
     words = ["café", "удалить", "\U0001f525"]
     own, shown = tmp_path / "own.toml", tmp_path / "shown.toml"
-    own.write_text(f"version = 1\nextends = 'default'\n[risk]\nextra_words = {words}", "utf-8")
+    own.write_text(f"version = 1\n[risk]\nextra_words = {words}", "utf-8")
     with shown.open("w", encoding=encoding) as output, monkeypatch.context() as patch:
         patch.setattr("sys.stdout", output)
         assert main(["policy", "show", str(own)]) == 0
