@@ -1,4 +1,4 @@
-"""Turns and sounds for tests of the live voice."""
+"""Turns and sounds for tests of the local voice."""
 
 import numpy as np
 

@@ -1,1 +1,1 @@
-"""The live voice on a real sound server whose speaker is looped into its microphone."""
+"""The local voice on a real sound server whose speaker is looped into its microphone."""

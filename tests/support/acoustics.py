@@ -1,4 +1,4 @@
-"""A room computed sample by sample, so that the timing of an exchange is exact and quick.
+"""A room computed sample by sample, so that the timing of a turn is exact and quick.
 
 Only the sound card is replaced. The synthesizer, the canceller and the recognizer are real.
 """
@@ -130,7 +130,7 @@ class _InstantEars:
         return listening.feed(samples)
 
 
-class _WatchedGate(ReplyStart):
+class _WatchedReplyStart(ReplyStart):
     def __init__(self, acoustics, **options):
         super().__init__(**options)
         self._acoustics = acoustics
@@ -146,7 +146,7 @@ async def ask_in(acoustics, turn, recordings, recognizer, *, barge_in):
     streams = Streams(acoustics)
     for role in ("microphone", "speaker"):
         await streams.open(role, role, 0, RATE, 1)
-    gate = _WatchedGate(acoustics, cancel_echo=barge_in)
+    reply_start = _WatchedReplyStart(acoustics, cancel_echo=barge_in)
     with contextlib.closing(Playback(turn.text, recordings)) as playback:
-        exchange = SpokenTurn(turn, streams, gate, playback, _InstantEars(recognizer), None)
-        return await exchange.run(interruptible=barge_in)
+        spoken = SpokenTurn(turn, streams, reply_start, playback, _InstantEars(recognizer), None)
+        return await spoken.run(interruptible=barge_in)

@@ -1,4 +1,4 @@
-"""The live voice on a real sound server."""
+"""The local voice on a real sound server."""
 
 import asyncio
 import os
@@ -18,7 +18,7 @@ from voiceprompt.base.errors import Unavailable
 from voiceprompt.base.settings import Settings
 from voiceprompt.voice import recognizers
 from voiceprompt.voice.audio.samples import RATE, Audio
-from voiceprompt.voice.local import voice as live
+from voiceprompt.voice.local import voice as local_voice
 from voiceprompt.voice.local.voice import LocalVoice
 
 # ruff: noqa: F811
@@ -161,7 +161,7 @@ def test_the_microphone_closes_when_the_process_is_killed(room, whisper):
 
 
 async def test_waiting_for_quiet_lasts_as_long_as_the_talk_but_is_bounded(voice, room, monkeypatch):
-    monkeypatch.setattr(live, "LONGEST_WAIT_FOR_QUIET_SECONDS", 2)
+    monkeypatch.setattr(local_voice, "LONGEST_WAIT_FOR_QUIET_SECONDS", 2)
     await voice.wait_for_quiet()
     talk = room.say(Audio(np.tile(spoken("talk").samples, 40), RATE), wait=False)
     started = asyncio.get_running_loop().time()

@@ -86,7 +86,7 @@ class ReplyStart:
         return talk is not None
 
     def question_ends(self, position: int) -> None:
-        """Our last word went out here. The gate opens once it has had time to come back."""
+        """Our last word went out here. A reply may begin once it has had time to come back."""
         self._question_end = position
 
     def close(self) -> None:

@@ -43,14 +43,14 @@ class SpokenTurn:
         self,
         turn: Turn,
         streams: Streams,
-        gate: ReplyStart,
+        reply_start: ReplyStart,
         playback: Playback,
         ears: Ears,
         on_level: Callable[[float], None] | None,
     ) -> None:
         self.interrupted = False
         self.reply: list[Samples] = []  # what the recognizer was given
-        self._turn, self._streams, self._gate = turn, streams, gate
+        self._turn, self._streams, self._reply_start = turn, streams, reply_start
         self._playback, self._ears, self._on_level = playback, ears, on_level
         self._level_at = 0
         self._unfed: list[tuple[Samples, Samples]] = []
@@ -64,16 +64,16 @@ class SpokenTurn:
             self.interrupted = True
             if (heard := await self._listen(_INTERRUPTION_SECONDS)) and heard.sound:
                 return heard
-            self._gate.close()
+            self._reply_start.close()
             interruptible = False
         self.interrupted = False
         for _ in range(_MOST_ECHOES):
-            self._gate.question_ends(max(self._playback.end, lead))
+            self._reply_start.question_ends(max(self._playback.end, lead))
             if (heard := await self._listen(self._turn.timeout_seconds)) is not None:
-                if not heard.sound and not self._gate.heard[:].any():
+                if not heard.sound and not self._reply_start.heard[:].any():
                     raise Unavailable(silent_microphone())
                 return heard
-            self._gate.close()
+            self._reply_start.close()
         return Heard(sound=True)
 
     async def _speak(self, *, interruptible: bool) -> bool:
@@ -81,7 +81,7 @@ class SpokenTurn:
         with self._playback.playing(self._streams, then=_cue()):
             while not self._playback.is_done():
                 await self._pump()
-                if interruptible and await asyncio.to_thread(self._gate.interrupt):
+                if interruptible and await asyncio.to_thread(self._reply_start.interrupt):
                     self._streams.hush()
                     return True
         return False
@@ -89,16 +89,16 @@ class SpokenTurn:
     async def _listen(self, timeout_seconds: float) -> Heard | None:
         """None if the speech was our own."""
         listening = await self._meanwhile(self._ears.start(self._turn, timeout_seconds))
-        while not (opening := self._gate.opening):
+        while not (opening := self._reply_start.opening):
             await self._pump()
         heard, self.reply = None, []
         while heard is None:
-            self.reply.append(self._gate.take())
+            self.reply.append(self._reply_start.take())
             heard = await self._meanwhile(self._ears.feed(listening, self.reply[-1]))
         if listening.speech_start_seconds is None or not heard.sound:
             return heard
         start = opening.start + round(listening.speech_start_seconds * RATE)
-        if await asyncio.to_thread(self._gate.echo.is_ours, start, start + RATE):
+        if await asyncio.to_thread(self._reply_start.echo.is_ours, start, start + RATE):
             return None
         return self._weighed(heard, opening, start)
 
@@ -106,7 +106,7 @@ class SpokenTurn:
         """The end of "don't say yes" must not pass for a reply."""
         onset, share = opening.onset, 0.0
         if onset is not None or opening.close_behind:
-            share = self._gate.echo.share_around(onset or opening.start)
+            share = self._reply_start.echo.share_around(onset or opening.start)
         lost_a_word = onset is not None and start > onset + _LOST_WORD
         if start < opening.spoilt_until or lost_a_word or share > _HIDING_SHARE:
             return Heard(sound=True, overran=heard.overran, early=True)
@@ -116,7 +116,7 @@ class SpokenTurn:
 
     def _is_early(self, onset: int) -> bool:
         said = self._playback.end_of(self._turn.must_hear_chars)
-        lag = self._gate.echo.delay or self._streams.latency_seconds * RATE
+        lag = self._reply_start.echo.delay or self._streams.latency_seconds * RATE
         return said is None or onset < said + lag
 
     async def _meanwhile(self, work: Awaitable[_T]) -> _T:
@@ -136,10 +136,10 @@ class SpokenTurn:
         self._unfed.clear()
         if not len(heard):
             return
-        await asyncio.to_thread(self._gate.feed, heard, played)
+        await asyncio.to_thread(self._reply_start.feed, heard, played)
         if self._on_level and self._streams.position >= self._level_at + _LEVEL_SAMPLES:
             self._level_at = self._streams.position - self._streams.position % _LEVEL_SAMPLES
-            self._on_level(_level(self._gate.heard[-_LEVEL_SAMPLES:]))
+            self._on_level(_level(self._reply_start.heard[-_LEVEL_SAMPLES:]))
 
 
 def _cue() -> Audio:

@@ -56,7 +56,7 @@ class LocalVoice:
         self._card = SoundCard(settings)
         self._synthesizer = Synthesizer(settings)
         self._ears = _Ears(recognizer or settings.recognizer)
-        self._floor = asyncio.Lock()
+        self._floor_lock = asyncio.Lock()
         self._busy = asyncio.Lock()
         self._warming: asyncio.Task[str | None] | None = None
         self._insist = False
@@ -95,7 +95,7 @@ class LocalVoice:
 
     @contextlib.asynccontextmanager
     async def floor(self) -> AsyncIterator[None]:
-        async with self._floor, sole_speaker():
+        async with self._floor_lock, sole_speaker():
             yield
 
     async def say(self, text: str) -> None:
@@ -118,13 +118,13 @@ class LocalVoice:
             if not turn.text.strip():
                 await self._let_echo_pass()
             with contextlib.closing(Playback(turn.text, self._synthesizer)) as playback:
-                exchange, heard = await self._exchange(turn, playback)
+                spoken, heard = await self._speak_and_listen(turn, playback)
         # Talk in the room must not keep the person from ever hearing the question whole.
-        self._insist = exchange.interrupted and (
+        self._insist = spoken.interrupted and (
             heard.early or understand(turn.question, heard).outcome is Outcome.UNCLEAR
         )
         if self._on_audio:
-            self._on_audio(turn, Audio(np.concatenate(exchange.reply), RATE))
+            self._on_audio(turn, Audio(np.concatenate(spoken.reply), RATE))
         return heard
 
     async def wait_for_quiet(self) -> None:
@@ -141,13 +141,15 @@ class LocalVoice:
         except Unavailable as error:
             log.info("Could not wait for quiet: %s", error)
 
-    async def _exchange(self, turn: Turn, playback: Playback) -> tuple[SpokenTurn, Heard]:
+    async def _speak_and_listen(self, turn: Turn, playback: Playback) -> tuple[SpokenTurn, Heard]:
         barge_in = self._settings.barge_in and canceller.is_installed()
-        gate = ReplyStart(cancel_echo=barge_in)
+        reply_start = ReplyStart(cancel_echo=barge_in)
         try:
             async with self._card.open("microphone", "speaker") as streams:
-                exchange = SpokenTurn(turn, streams, gate, playback, self._ears, self._on_level)
-                heard = await exchange.run(interruptible=barge_in and not self._insist)
+                spoken = SpokenTurn(
+                    turn, streams, reply_start, playback, self._ears, self._on_level
+                )
+                heard = await spoken.run(interruptible=barge_in and not self._insist)
         except asyncio.CancelledError:
             self._spoke_at = asyncio.get_running_loop().time()
             raise
@@ -155,8 +157,8 @@ class LocalVoice:
             if self._on_level:
                 self._on_level(0.0)
         if turn.text:
-            self._echo_seconds = gate.delay / RATE
-        return exchange, heard
+            self._echo_seconds = reply_start.delay / RATE
+        return spoken, heard
 
     @contextlib.asynccontextmanager
     async def _speaker(self) -> AsyncIterator[Streams]:
