@@ -21,7 +21,7 @@ def test_a_misspelt_setting_names_the_nearest(home):
 
 
 def test_settings_from_a_later_release_ask_for_an_upgrade(home):
-    (home / "settings.toml").write_text("version = 2\nnovelty = true")
+    (home / "settings.toml").write_text("version = 3\nnovelty = true")
     with pytest.raises(BadInput, match="Upgrade voiceprompt"):
         load_settings()
 

@@ -2,6 +2,8 @@ import shutil
 import tomllib
 from pathlib import Path
 
+import pytest
+
 from voiceprompt.base.settings import load_settings
 from voiceprompt.routing.loading import load_policy
 
@@ -24,6 +26,7 @@ def test_a_policy_of_version_1_opens_whole():
     assert_kept(tomllib.loads(path.read_text()), load_policy(path).model_dump(mode="json"))
 
 
-def test_settings_of_version_1_open_whole(home):
-    path = shutil.copy(HERE / "settings-v1.toml", home / "settings.toml")
+@pytest.mark.parametrize("version", [1, 2])
+def test_settings_of_each_version_open_whole(home, version):
+    path = shutil.copy(HERE / f"settings-v{version}.toml", home / "settings.toml")
     assert_kept(tomllib.loads(Path(path).read_text()), load_settings().model_dump(mode="json"))

@@ -8,11 +8,11 @@ from pydantic import Field
 from voiceprompt.base import places
 from voiceprompt.base.validation import Table
 
-VERSION = 1
+VERSION = 2
 
 
 class Settings(Table):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     policy: str = Field("default", description="A policy's name, or a file relative to the home.")
     recognizer: str = Field("whisper", description="A name that `voiceprompt models` lists.")
     microphone: str | int | None = Field(None, description="Part of a device's name, or its index.")
@@ -21,8 +21,11 @@ class Settings(Table):
     voice: str | None = Field(None, description="Part of a voice's name, or a Piper model file.")
     rate: int = Field(185, ge=80, le=400, description="Words a minute.")
     barge_in: bool = Field(True, description="Listen while speaking, given an echo canceller.")
+    speak_first: bool = Field(False, description="While a prompt waits, hear the lead word.")
     port: int = Field(0, ge=0, le=65535, description="The page's port; 0 takes a free one.")
     open_browser: bool = True
+    certificate: str | None = Field(None, description="A PEM file to use for TLS in place of ours.")
+    certificate_key: str | None = Field(None, description="Its key, if that is in another file.")
     remind_minutes: float = Field(2, ge=0, description="Until a reminder; 0 gives none.")
     hub_idle_minutes: float = Field(60, gt=0)
     history_days: float = Field(30, gt=0)
