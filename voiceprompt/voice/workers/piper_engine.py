@@ -1,5 +1,7 @@
 """Piper's neural voices. Runs as a worker, which keeps its memory out of the host."""
 
+import os
+
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.voice.workers.serving import Render, serve
 
@@ -7,6 +9,7 @@ _NATURAL_WORDS_A_MINUTE = 170
 
 
 def start(model: str | None, words_a_minute: int) -> Render:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or ONNX Runtime reports its use to Microsoft
     from piper import PiperVoice, SynthesisConfig
 
     try:
