@@ -51,6 +51,31 @@ def test_a_bad_scenario_is_not_played(tmp_path, body, message):
     assert message in result.problems[0]
 
 
+COMMAND = 'hook.payload = { tool_name = "Bash", tool_input = { command = "git reset --hard" } }\n'
+HOOK = f'version = 2\nhook.agent = "codex"\n{COMMAND}'
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict", "message"),
+    [
+        (HOOK + 'turns = ["yes"]\nexpect.decision = "allow"', "failed", 'but got "none"'),
+        (HOOK + "expect.risky = false", "failed", "expected false, but got true"),
+        (HOOK + 'turns = ["no"]\nexpect.output.hookSpecificOutput.a = 1', "failed", "Output.a: "),
+        (HOOK.replace("= 2", "= 1") + PENDING, "invalid", "needs `version = 2`"),
+        (HOOK.replace("codex", "codx") + PENDING, "invalid", "Did you mean 'codex'?"),
+        (HOOK.replace("Bash", "mcp__voiceprompt__x") + PENDING, "invalid", "asks nothing"),
+        (HOOK + 'prompt = "x.json"' + PENDING, "invalid", "Leave out `prompt`"),
+        ('version = 2\nexpect.decision = "deny"', "invalid", "Add a [hook]"),
+    ],
+    ids=lambda text: text[-30:],
+)
+def test_a_hooks_exchange_can_fail_or_be_refused(tmp_path, text, verdict, message):
+    (path := tmp_path / "hook.scenario.toml").write_text(text)
+    result = run_scenario(path)
+    assert result.verdict == verdict
+    assert message in result.problems[0]
+
+
 def test_every_problem_is_listed_at_once(tmp_path):
     body = 'policy = "nope"\nturns = [{ touch = "where" }]\nexpect.answers.base = "mian"'
     (problem,) = run_scenario(write_scenario(tmp_path, body, prompt="menu")).problems
@@ -59,7 +84,7 @@ def test_every_problem_is_listed_at_once(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("first_line", "fix"), [("", "Begin the file with `version = 1`"), ("version = 2", "Upgrade")]
+    ("first_line", "fix"), [("", "Begin the file with `version = 2`"), ("version = 3", "Upgrade")]
 )
 def test_the_version_is_required_and_known(tmp_path, first_line, fix):
     path = write_scenario(tmp_path, SAYS_YES)

@@ -14,12 +14,13 @@ from pydantic import (
     model_validator,
 )
 
-from voiceprompt.base.validation import Table
+from voiceprompt.agents import AGENT_NAMES
+from voiceprompt.base.validation import Table, nearest
 from voiceprompt.dialogue.question import Outcome
 from voiceprompt.prompt.answers import Channel
 from voiceprompt.routing.policy import AnyCase, Probability
 
-VERSION = 1
+VERSION = 2
 MAX_TURNS = 1_000
 
 REPLIES = ("say", "audio", "silence")
@@ -27,6 +28,8 @@ SCREEN_ACTS = ("touch", "edit", "revert", "submit", "cancel", "ask_aloud")
 ACTS = (*REPLIES, "voice_fails", *SCREEN_ACTS)
 
 Status = Literal["answered", "cancelled", "pending", "refused"]
+HookDecision = Literal["allow", "deny", "answer", "instruct", "none"]
+HOOK_EXPECTATIONS = ("risky", "decision", "output")
 
 _CLIP_NAME = re.compile(r"\.(flac|wav|ogg|mp3)\s*$", re.IGNORECASE)
 
@@ -65,6 +68,12 @@ def _path_or_table(value: Any) -> Any:
     if not isinstance(value, str | PurePath | Mapping):
         raise ValueError("should be a name or a path in quotes, or a table")
     return _path(value)
+
+
+def _known_agent(name: str) -> str:
+    if name not in AGENT_NAMES:
+        raise ValueError(f"{name[:80]!r} is not an agent. {nearest(name, AGENT_NAMES)}")
+    return name
 
 
 Filled = AfterValidator(_not_empty)
@@ -158,6 +167,20 @@ class Expectation(Expecting):
     )
     channels: Channels | None = Field(None, description="Where a field is in fact answered.")
     responded_by: Annotated[Literal["voice", "screen", "mixed"], AnyCase] | None = None
+    risky: StrictBool | None = Field(None, description="A hook's request needs the second word.")
+    decision: Annotated[HookDecision, AnyCase] | None = Field(None, description="Of the hook.")
+    output: Annotated[dict[str, Any], Filled] | None = Field(
+        None, description="Keys of the JSON that the hook prints, with their values."
+    )
+
+
+class HookCall(Table):
+    """An event of a coding agent, which stands in for the prompt."""
+
+    agent: Annotated[str, AnyCase, AfterValidator(_known_agent)] = Field(
+        json_schema_extra={"enum": list(AGENT_NAMES)}
+    )
+    payload: FileOrTable = Field(description="A JSON file, relative to this one, or its content.")
 
 
 def _turn_from_text(value: Any) -> Any:
@@ -167,9 +190,12 @@ def _turn_from_text(value: Any) -> Any:
 class ScenarioFile(Table):
     """A conversation to replay, and what must come of it."""
 
-    version: Literal[1]
+    version: Literal[1, 2]
     description: str = ""
-    prompt: FileOrTable = Field(description="A JSON file, relative to this one, or the request.")
+    prompt: FileOrTable | None = Field(
+        None, description="A JSON file, relative to this one, or the request."
+    )
+    hook: HookCall | None = None
     policy: FileOrTable = Field("default", description="A name, a file, or the settings.")
     has_screen: StrictBool = True
     recording: File | None = Field(None, description="One clip with all of the person's replies.")

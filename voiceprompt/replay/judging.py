@@ -10,6 +10,7 @@ from voiceprompt.replay.conversation import Conversation, Exchange
 from voiceprompt.replay.format import TurnExpectation, words_of
 from voiceprompt.replay.scenario import Scenario
 from voiceprompt.replay.values import shown, valid_answer_from, value_of
+from voiceprompt.routing.risk import is_risky
 
 
 def judge(scenario: Scenario, conversation: Conversation) -> list[str]:
@@ -87,6 +88,13 @@ def _misses(key: str, wanted: Any, scenario: Scenario, log: Conversation) -> Ite
             yield from _unequal(wanted, log.status)
         case "responded_by":
             yield from _unequal(wanted, None if log.response is None else log.response.responded_by)
+        case "risky":
+            prompt, policy = scenario.prompt, scenario.policy
+            yield from _unequal(wanted, any(is_risky(f, policy, prompt) for f in prompt.fields))
+        case "decision" if scenario.hook:
+            yield from _unequal(wanted, scenario.hook.outcome(log.response)[0])
+        case "output" if scenario.hook:
+            yield from _lacking(wanted, scenario.hook.outcome(log.response)[1])
         case _:
             for name, value in wanted.items():
                 field = scenario.prompt.field(name)
@@ -116,6 +124,15 @@ def _other_answer(wanted: Any, got: Answer | None, field: Field) -> Iterator[str
         same = False
     if not same:
         yield _differs(wanted, got and value_of(got))
+
+
+def _lacking(wanted: Any, got: Any) -> Iterator[str]:
+    """A table tests only the keys that it names."""
+    if wanted and isinstance(wanted, dict) and isinstance(got, dict):
+        for key, value in wanted.items():
+            yield from (f".{key}{miss}" for miss in _lacking(value, got.get(key)))
+    else:
+        yield from _unequal(wanted, got)
 
 
 def _unsaid(phrases: tuple[str, ...], said: str) -> Iterator[str]:

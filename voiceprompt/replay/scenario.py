@@ -13,13 +13,21 @@ from voiceprompt.base.textfile import parse_toml, read_text, source_name
 from voiceprompt.base.validation import Place, check_version, path_of, plain_key, problems_of
 from voiceprompt.prompt.request import Prompt, parse_prompt, read_prompt
 from voiceprompt.replay import SUFFIX
-from voiceprompt.replay.format import ACTS, SCREEN_ACTS, VERSION, ScenarioFile, ScenarioTurn
+from voiceprompt.replay.format import (
+    ACTS,
+    HOOK_EXPECTATIONS,
+    SCREEN_ACTS,
+    VERSION,
+    ScenarioFile,
+    ScenarioTurn,
+)
 from voiceprompt.replay.values import answer_from, valid_answer_from
 from voiceprompt.routing import policy as policy_format
 from voiceprompt.routing.loading import load_policy, policy_from
 from voiceprompt.routing.policy import Policy
 
 if TYPE_CHECKING:
+    from voiceprompt.replay.hook import HookExchange
     from voiceprompt.voice.audio.samples import Audio
 
 MAX_AUDIO_SECONDS = 1_800
@@ -36,6 +44,7 @@ class Scenario:
     policy: Policy
     policy_name: str
     clips: Mapping[str, "Audio"]  # by the path that the file gives
+    hook: "HookExchange | None" = None
 
 
 class Loader:
@@ -54,7 +63,7 @@ class Loader:
         if path.suffix.lower() != ".toml" and os.path.isfile(path):  # noqa: PTH113
             raise BadInput(f"{name} is not a scenario. Give a *{SUFFIX} file, or its folder.")
         data = parse_toml(read_text(path), name)
-        if not {"prompt", "turns", "expect"} & set(map(plain_key, data)):
+        if not {"prompt", "hook", "turns", "expect"} & set(map(plain_key, data)):
             raise BadInput(f"{name} is not a scenario: it needs a `prompt` and an `[expect]`.")
         return self.build(data, name=name, folder=path.parent.absolute())
 
@@ -67,8 +76,15 @@ class Loader:
         except ValidationError as error:
             raise _invalid(name, [_line(*problem) for problem in problems_of(error)]) from None
         found = _Problems()
-        prompt = found.attempt(("prompt",), self._prompt, file.prompt, folder)
+        prompt, hook = None, None
+        if file.prompt is not None:
+            prompt = found.attempt(("prompt",), self._prompt, file.prompt, folder)
         policy = self._forced or found.attempt(("policy",), self._policy, file.policy, folder, name)
+        if file.hook and policy:
+            from voiceprompt.replay.hook import HookExchange
+
+            hook = found.attempt(("hook",), HookExchange.read, file.hook, policy[0], folder)
+            prompt = hook.asking.prompt if hook else None
         clips = _read_clips(file, folder, found)
         found.lines += _contradictions(file)
         if prompt:
@@ -77,7 +93,7 @@ class Loader:
             found.lines.append("It expects nothing, so it could never fail. Add an [expect] table.")
         if found.lines or not (prompt and policy):
             raise _invalid(name, found.lines)
-        return Scenario(name, file, prompt, *policy, clips)
+        return Scenario(name, file, prompt, *policy, clips, hook)
 
     def _prompt(self, given: str | Mapping[str, Any], folder: Path) -> Prompt:
         if not isinstance(given, str):
@@ -131,6 +147,15 @@ def _read_clips(file: ScenarioFile, folder: Path, found: _Problems) -> dict[str,
 
 
 def _contradictions(file: ScenarioFile) -> Iterator[str]:
+    if file.hook is None:
+        if file.prompt is None:
+            yield "prompt: is required, unless there is a [hook]."
+        for key in (key for key in HOOK_EXPECTATIONS if key in file.expect.given):
+            yield f"expect.{key}: is about a hook. Add a [hook], or leave it out."
+    elif file.prompt is not None:
+        yield "hook: makes a prompt of its own. Leave out `prompt`."
+    elif file.version < 2:
+        yield "hook: needs `version = 2`."
     for index, turn in enumerate(file.turns):
         if turn.act == "recording" and file.recording is None:
             fix = f"Give it one of: {', '.join(ACTS)}."

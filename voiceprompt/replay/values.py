@@ -17,6 +17,7 @@ from voiceprompt.prompt.answers import (
 )
 from voiceprompt.prompt.fields import Confirm, EditText, Field, MultiSelect, Reorder, SingleSelect
 from voiceprompt.prompt.lenient import number_as_text
+from voiceprompt.prompt.presentation import Presentation
 
 _FORMS = {
     "confirm": "true or false, without quotes",
@@ -33,10 +34,16 @@ def answer_from(value: Any, field: Field) -> Answer:
     match field, value:
         case Confirm(), bool():
             return ConfirmAnswer(value=value)
+        case Confirm(presentation=Presentation(grants=grants)), str() if any(
+            grant.id == value for grant in grants
+        ):
+            return ConfirmAnswer(value=True, grant=value)
         case SingleSelect(), str() | int():
             return SingleSelectAnswer(selected_id=_id_in(field, value))
         case SingleSelect(), {"other": str(text)} if len(value) == 1:
             return SingleSelectAnswer(selected_id=OTHER_ID, other_text=text)
+        case MultiSelect(allow_other=True), [*ids, {"other": str(text)}]:
+            return answer_from(ids, field).model_copy(update={"other_text": text})
         case MultiSelect(), [*ids]:
             return MultiSelectAnswer(selected_ids=tuple(_id_in(field, each) for each in ids))
         case Reorder(), [*ids]:
@@ -59,12 +66,13 @@ def valid_answer_from(value: Any, field: Field) -> Answer:
 def value_of(answer: Answer) -> Any:
     match answer:
         case ConfirmAnswer():
-            return answer.value
+            return answer.grant or answer.value
         case SingleSelectAnswer():
             is_other = answer.selected_id == OTHER_ID
             return {"other": answer.other_text or ""} if is_other else answer.selected_id
         case MultiSelectAnswer():
-            return list(answer.selected_ids)
+            other = [{"other": answer.other_text}] if answer.other_text else []
+            return [*answer.selected_ids, *other]
         case ReorderAnswer():
             return list(answer.ordered_ids)
         case EditTextAnswer():

@@ -7,7 +7,7 @@ from voiceprompt.replay.format import Expectation, ScenarioFile, ScenarioTurn, T
 
 
 def test_the_samples_use_every_key():
-    paths = Path(__file__).parent.glob("scenario-v1*.scenario.toml")
+    paths = Path(__file__).parent.glob("scenario-v*.scenario.toml")
     files = [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
     turns = [turn for file in files for turn in file["turns"]]
     for model, tables in {
