@@ -1,9 +1,11 @@
 """What a language file holds, and the language that is built from it."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field, PositiveFloat, field_validator
 
@@ -39,6 +41,8 @@ class LanguageFile(Table):
     marks: dict[str, str] = Field({})
     numbers: dict[str, int] = Field({})
     ordinals: dict[str, int] = Field({})
+    months: Texts = ()
+    units: dict[Annotated[str, Field(pattern=r"^\d+(\.\d+)?( \S+)?$")], Texts] = Field({})
     misheard_numbers: dict[str, int] = Field({})
     spellings: dict[str, str] = Field({})
     pronunciations: dict[str, Texts] = Field({})
@@ -52,6 +56,16 @@ class LanguageFile(Table):
         if not (found := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", code.strip().lower())):
             raise ValueError('should be an ISO 639 code, such as "es"')
         return found[1]
+
+
+class Unit(NamedTuple):
+    size: Decimal
+    base: str  # what `size` counts; empty for "million"
+    names: tuple[str, ...]  # the singular, the plural, and other ways to write it
+
+    @property
+    def is_money(self) -> bool:
+        return any(len(name) == 1 and unicodedata.category(name) == "Sc" for name in self.names)
 
 
 class Language:
@@ -69,6 +83,14 @@ class Language:
             name: frozenset(self.words(" ".join(lines))) for name, lines in file.words.items()
         }
         self.pronunciations = {fold(name): said for name, said in file.pronunciations.items()}
+        self.months = {
+            name: number for number, line in enumerate(file.months, 1) for name in self.words(line)
+        }
+        self.units = {
+            fold(name): Unit(Decimal(size.partition(" ")[0]), size.partition(" ")[2], names)
+            for size, names in file.units.items()
+            for name in names
+        }
         self.phrases = {
             meaning: (*patterns, *extra.get(meaning, ()))
             for meaning, patterns in file.phrases.items()

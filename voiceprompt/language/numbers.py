@@ -54,6 +54,24 @@ def ordinal(word: str, language: Language) -> int | None:
     return language.file.ordinals.get(word)
 
 
+def ordinals(words: Sequence[Word], start: int, language: Language) -> Iterator[tuple[int, int]]:
+    """The ordinal that begins at `start`, as its end and its number: "3rd", "twenty first"."""
+    if (number := ordinal(words[start].text, language)) is not None:
+        yield start + 1, number
+    elif (tens := language.file.numbers.get(words[start].text, 0)) in range(20, _HUNDRED, 10):
+        for word in words[start + 1 : start + 2]:
+            if not word.pause and (ones := language.file.ordinals.get(word.text, 10)) < 10:
+                yield start + 2, tens + ones
+
+
+def ordinal_words(number: int, language: Language) -> str:
+    """ "Third" or "twenty first", and digits where the language has no word."""
+    named = {value: word for word, value in reversed(language.file.ordinals.items())}
+    if number not in named and number > 20 and number % 10 in named:
+        return f"{number_word(number - number % 10, language)} {named[number % 10]}"
+    return named.get(number, str(number))
+
+
 def number_word(number: int, language: Language) -> str:
     """The number as one word where the language has one, and otherwise in digits."""
     named = (word for word, value in language.file.numbers.items() if value == number)

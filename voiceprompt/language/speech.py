@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from voiceprompt.language.lexicon import Language
 from voiceprompt.language.numbers import cardinals
+from voiceprompt.language.value_speech import with_values_said
 from voiceprompt.language.words import fold, split_camel_case
 
 _CACHED_CHARS = 500
@@ -107,7 +108,7 @@ def _spoken(text: str, language: Language, markdown: bool) -> str:
         text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text))
     said = (
         " ".join(filter(None, (_chunk(chunk, language) for chunk in line.split())))
-        for line in text.splitlines()
+        for line in with_values_said(text, language).splitlines()
     )
     lines = [line.replace(" ,", ",") for line in said if line]
     return " ".join([*map(as_sentence, lines[:-1]), *lines[-1:]])
@@ -133,8 +134,6 @@ def _chunk(chunk: str, language: Language) -> str:
         return core + stop
     if _FLAG.fullmatch(core):
         return " ".join([language.file.symbols["-"], *core[1:]]) + stop
-    if core[1:2].isdecimal() and core[0] in "$€£":  # the engines say amounts well
-        return re.sub(r"[^\w$€£.,]", " ", core) + stop
     pieces = _PIECE.findall(core)
     words = "".join(_piece(pieces, index, language) for index in range(len(pieces)))
     return " ".join(words.split()) + stop

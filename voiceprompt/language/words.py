@@ -27,7 +27,7 @@ class Word(NamedTuple):
 
 
 def split_words(text: str, spellings: Mapping[str, str]) -> list[Word]:
-    words = []
+    words: list[Word] = []
     end = 0
     for match in _WORD.finditer(text):
         gap = text[end : match.start()]
@@ -41,6 +41,8 @@ def split_words(text: str, spellings: Mapping[str, str]) -> list[Word]:
             word = "♯"  # as in C#
         pause = gap != " " and _PAUSE.search(gap) is not None
         if pause and gap in (".", ". ") and _ends_an_initial(text, match.start() - len(gap), gap):
+            pause = False
+        if gap == ":" and word.isdecimal() and words and words[-1].text.isdecimal():  # "4:30"
             pause = False
         words.append(Word(spellings.get(word, word), match.start(), end, pause))
     return words

@@ -77,15 +77,19 @@ class ConfirmSlots(Slots):
     def _label(self, index: int, start: int) -> list[Filling]:
         if not has_own_labels(self._field):
             return []
-        names = names_of((self._field.confirm_label, self._field.deny_label), self.reply.language)
+        names = names_of(
+            ((self._field.confirm_label,), (self._field.deny_label,)), self.reply.language
+        )
         mentions = [m for m in names.mentions(self.reply, start) if m.gist and m.cost < GUESS]
         return [
             Filling(mention.end, "label", mention.cost + _LABEL_COST)
             for mention in mentions
-            if mention.label == index
+            if mention.label.owner == index
             # Words that fit both labels are the one that they fit whole, or neither.
             and not any(
-                rival.label != index and rival.end == mention.end and rival.whole >= mention.whole
+                rival.label.owner != index
+                and rival.end == mention.end
+                and rival.whole >= mention.whole
                 for rival in mentions
             )
         ]

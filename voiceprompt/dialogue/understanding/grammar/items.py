@@ -8,10 +8,15 @@ from typing import NamedTuple
 from voiceprompt.dialogue.question import Question
 from voiceprompt.dialogue.subject import listed
 from voiceprompt.dialogue.understanding.grammar.names import Mention, names_of
+from voiceprompt.dialogue.understanding.grammar.numbering import (
+    PlaceDoubt,
+    doubt_of_place,
+    has_only_places,
+)
 from voiceprompt.dialogue.understanding.grammar.parser import Clause, Filling, Slots, clauses_at
 from voiceprompt.dialogue.understanding.grammar.reply import ReplyText, Unclear
 from voiceprompt.dialogue.understanding.grammar.spellings import GUESS
-from voiceprompt.language.numbers import cardinals, ordinal
+from voiceprompt.language.numbers import cardinals, ordinals
 
 ONE_ITEM = (
     "item",
@@ -35,6 +40,7 @@ MEANINGS = (*ONE_ITEM, *SEVERAL_ITEMS, "joiner")
 # A label that is said whole beats a command or a place that has the same words; a part doesn't.
 _WHOLE_COST, _PLACE_COST, _PART_COST, _MISHEARD_COST = -0.1, 0.1, 0.2, 0.9
 _NO_SUCH_PLACE_COST = 1.0
+_VALUE_COST = 1.8  # for a bare number as a place, where even a guessed value comes first
 _LISTED_COST = 0.3  # for each further item, so that a longer name beats two short ones
 _MIXED_COST = 2.0  # "hiring first" is a move, not the list of hiring and the first item
 _RIVAL_MARGIN = 0.03
@@ -47,6 +53,7 @@ class Item(NamedTuple):
     ids: tuple[str, ...]  # none for a number past the end, and several for an ambiguous name
     firmness: float = FIRM
     by_name: bool = False
+    is_value: bool = False  # a bare number, where labels have numbers
 
 
 class ItemSlots(Slots):
@@ -56,12 +63,21 @@ class ItemSlots(Slots):
         super().__init__(reply)
         self._choices = question.field.choices
         self._order = [choice.id for choice in listed(question)]
-        self._names = names_of(tuple(choice.label for choice in self._choices), reply.language)
+        self._names = names_of(
+            tuple((choice.label, *(choice.aliases or ())) for choice in self._choices),
+            reply.language,
+        )
+        self.values = self._names.values_of(reply)
         self._known = known
         self._is_order = question.field.type == "reorder"
+        self._is_all_places = has_only_places(
+            reply, self._names.numbering, len(self._order) * self._is_order
+        )
 
     def id_of(self, item: Item) -> str:
         """The one choice that was meant. Raises Unclear if there is none, or several."""
+        if not item.ids and item.is_value:
+            raise Unclear(self.reply.language.say("hint_not_listed"))
         if not item.ids:
             raise Unclear(self.reply.language.say("hint_no_such_number", count=len(self._order)))
         if len(item.ids) > 1:
@@ -93,14 +109,14 @@ class ItemSlots(Slots):
                 return self._named(self.fillings("mention", start))
             case "opening":
                 return self._openings(start)
-            case "mention":
+            case "mention" if not self._is_all_places:
                 mentions = self._names.mentions(self.reply, start, self._known)
                 return [Filling(m.end, m, self._cost_of(m)) for m in mentions]
             case "number" | "count":
-                return self._numbers(start)
+                return [f for f in self._numbers(start) if self.values.leaves(start, f.end)]
             case "ordinal":
-                number = ordinal(self.reply.words[start].text, self.reply.language)
-                return [] if number is None else [Filling(start + 1, number)]
+                found = ordinals(self.reply.words, start, self.reply.language)
+                return [Filling(*one) for one in found if self.values.leaves(start, one[0])]
             case "item" | "other":
                 return self._one(start)
             case "entry":
@@ -120,7 +136,7 @@ class ItemSlots(Slots):
         fillings = []
         for best, *others in _rivals_by_end(mentions):
             near = [best, *(other for other in others if other.cost - best.cost < _RIVAL_MARGIN)]
-            ids = tuple(dict.fromkeys(self._choices[rival.value.label].id for rival in near))
+            ids = tuple(dict.fromkeys(self._choices[rival.value.label.owner].id for rival in near))
             fillings.append(best._replace(value=Item(ids, self._firmness(best.value), True)))
         return fillings
 
@@ -144,7 +160,7 @@ class ItemSlots(Slots):
     def _must_stand_alone(self, mention: Mention) -> bool:
         """ "Keep the index" is not surely "Rebuild the index", nor "go on" the option "On"."""
         classes = self.reply.language.classes
-        if self._names.labels[mention.label].parts[0] in classes["verb"] and not mention.opens:
+        if mention.label.parts[0] in classes["verb"] and not mention.opens:
             return True
         said = self.reply.said[mention.start : mention.end]
         return all(word in classes["minor"] or word in classes["optional"] for word in said)
@@ -157,14 +173,7 @@ class ItemSlots(Slots):
         return all(word in empty or language.file.numbers.get(word) == 1 for word in rest)
 
     def _cost_of(self, mention: Mention) -> float:
-        if mention.whole:
-            return mention.cost + _WHOLE_COST
-        # Among "2 replicas" and "4 replicas", "two" is more likely the label than the place.
-        counts = self._names.labels[mention.label].parts[0].isdecimal() and not self._is_order
-        return mention.cost + (_PLACE_COST / 2 if counts and self._all_count() else _PART_COST)
-
-    def _all_count(self) -> bool:
-        return all("".join(label.parts[:1]).isdecimal() for label in self._names.labels[:3])
+        return mention.cost + (_WHOLE_COST if mention.whole else _PART_COST)
 
     def _numbers(self, start: int) -> list[Filling]:
         words, language = self.reply.words, self.reply.language
@@ -206,8 +215,10 @@ class ItemSlots(Slots):
             # "For" alone is four, but "I'd like to" is not two.
             alone = clause.start == 0 and clause.end == len(self.reply.words)
             item = item._replace(firmness=PARTIAL if alone else GUESSED)
-        if "number" in clause.slots and clause.end - clause.start == 1 and self._all_count():
-            item = item._replace(firmness=GUESSED)  # among 2, 4 and 8, "three" may be no place
+        doubt = doubt_of_place(self.reply, clause, self._names.numbering)
+        if doubt and not self._is_all_places:
+            ids = () if doubt is PlaceDoubt.NO_PLACE else item.ids
+            return Filling(clause.end, Item(ids, GUESSED, is_value=True), clause.cost + _VALUE_COST)
         return Filling(
             clause.end, item, clause.cost + (_PLACE_COST if item.ids else _NO_SUCH_PLACE_COST)
         )
@@ -248,6 +259,12 @@ class ItemSlots(Slots):
     def _written_together(self, start: int) -> Iterator[Filling]:
         """Recognizers write an order as "312" or "3.1.2", and a range as "1-3"."""
         words, count = self.reply.words, len(self._order)
+        numbering = self._names.numbering
+        is_version = any(value.kind == "version" for value in self.values.at(start))
+        if (
+            numbering.is_scale or (numbering.is_numbered and is_version)
+        ) and not self._is_all_places:
+            return
         if not words[start].text.isdecimal() or self.reply.text[: words[start].start].endswith("-"):
             return
         rest = self.reply.text[words[start].start :]
@@ -292,6 +309,8 @@ def _rivals_by_end(fillings: Sequence[Filling]) -> list[list[Filling]]:
 
 
 def _rivals(best: Filling, other: Filling) -> bool:
+    if best.value.is_value or other.value.is_value:
+        return False
     differ = other.value.ids and other.value.ids != best.value.ids
     return (
         bool(differ) and other.value.by_name != best.value.by_name and other.cost < _MISHEARD_COST

@@ -1,6 +1,7 @@
 """Keys under which written words and heard words meet, however each was spelt or divided."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import jellyfish
 
@@ -26,9 +27,6 @@ def written_keys(parts: Sequence[str], start: int, language: Language) -> Iterat
             break
         joined += parts[end - 1]
         yield end, joined, 0.0
-        dotted = end - start == 3 and parts[start + 1] == language.file.symbols["decimal"]
-        if dotted and len(digits := parts[start] + parts[end - 1]) > 2:
-            yield end, digits, VARIANT  # "three eleven" may be written 311
         if end - start <= 2:
             yield from ((end, key, VARIANT) for key in _variants(joined, language))
         for rank, form in enumerate(language.pronunciations.get(joined, ())):
@@ -38,7 +36,13 @@ def written_keys(parts: Sequence[str], start: int, language: Language) -> Iterat
 
 
 def heard_keys(words: Sequence[Word], start: int, language: Language) -> list[Key]:
-    keys = [(end, digits, 0.0) for end, digits in digit_runs(words, start, language)]
+    runs = [(start, ""), *digit_runs(words, start, language)]
+    keys = [(end, digits, 0.0) for end, digits in runs[1:]]
+    pieces = [later[len(earlier) :] for (_, earlier), (_, later) in pairwise(runs)]
+    for count in range(2, len(runs)):  # "three eleven" is 3.11, and "eight oh five" 8:05
+        first, *rest = pieces[:count]
+        dotted = {".".join([first, *rest]), f"{first}.{''.join(rest)}"}
+        keys += [(runs[count][0], key, VARIANT) for key in sorted(dotted)]
     joined = ""
     for end, word in enumerate(words[start : start + _MOST_JOINED], start + 1):
         text = str(language.file.numbers.get(word.text, word.text))
@@ -52,7 +56,15 @@ def heard_keys(words: Sequence[Word], start: int, language: Language) -> list[Ke
 
 
 def _variants(word: str, language: Language) -> tuple[str, str]:
-    return f"~{language.sound_of(word)}", f"-{language.stem_of(word)}"
+    return sound_key(word, language), stem_key(word, language)
+
+
+def sound_key(word: str, language: Language) -> str:
+    return f"~{language.sound_of(word)}"
+
+
+def stem_key(word: str, language: Language) -> str:
+    return f"^{language.stem_of(word)}"
 
 
 def resembles(heard: str, written: str) -> bool:
