@@ -10,6 +10,7 @@ from rigs.polling import until_async
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.dialogue.question import Heard
 from voiceprompt.orchestrator import Run
+from voiceprompt.prompt.presentation import Presentation
 from voiceprompt.prompt.request import parse_prompt
 from voiceprompt.routing.loading import load_policy
 from voiceprompt.screen.protocol import HistoryEntry, HistoryRow, Origin
@@ -179,6 +180,13 @@ def text(initial="", field_id="text", **more):
 
 def listing(kind, items, **more):
     return {"type": kind, "id": "list", "label": "Cities", "items": list(items), **more}
+
+
+def presented(field, *exhibits, **presentation):
+    """A prompt as a hook makes it. An exhibit is its kind, its text and perhaps its caption."""
+    shown = [dict(zip(("kind", "text", "caption"), each, strict=False)) for each in exhibits]
+    made = Presentation.model_validate({"summary": "A request", "exhibits": shown} | presentation)
+    return {"fields": [field | {"presentation": made}]}
 
 
 class Reply(NamedTuple):

@@ -4,12 +4,29 @@ export interface Choice {
   id: string;
   label: string;
   description?: string;
+  preview?: string;
   badge?: string;
   defaultChecked?: boolean;
   removable?: boolean;
 }
 
+export interface Exhibit {
+  kind: "command" | "diff" | "markdown" | "code";
+  text: string;
+  caption?: string;
+}
+
+export interface Presentation {
+  summary: string;
+  effects: string[];
+  warning?: string;
+  exhibits: Exhibit[];
+  grants: { id: string; label: string }[];
+  optional: boolean;
+}
+
 interface BaseField {
+  presentation?: Presentation;
   id: string;
   label: string;
   description?: string;
@@ -33,6 +50,7 @@ export interface MultiSelect extends BaseField {
   items: Choice[];
   minSelected: number;
   maxSelected?: number;
+  allowOther?: boolean;
 }
 
 export interface Reorder extends BaseField {
@@ -53,9 +71,9 @@ export interface EditText extends BaseField {
 export type Field = Confirm | SingleSelect | MultiSelect | Reorder | EditText;
 
 export type Answer =
-  | { type: "confirm"; value: boolean }
+  | { type: "confirm"; value: boolean; grant?: string; note?: string } // a note is sent apart
   | { type: "singleSelect"; selectedId: string; otherText?: string }
-  | { type: "multiSelect"; selectedIds: string[] }
+  | { type: "multiSelect"; selectedIds: string[]; otherText?: string }
   | { type: "reorder"; orderedIds: string[]; removedIds: string[] }
   | { type: "editText"; text: string };
 
@@ -87,6 +105,8 @@ export interface View {
   status: Status;
   revision: number;
   asking?: string;
+  stage?: "asking" | "reading_back" | "confirming_risk" | "dictating";
+  said?: string;
   canAskAloud: boolean;
   fields: Record<string, FieldView>;
 }
@@ -113,8 +133,17 @@ export interface FormNews {
   stamp: Stamp;
   view: View;
   origin: Origin;
+  now: number; // by the server's clock
   prompt?: Prompt; // only the first time
   project?: string | null;
+}
+
+export interface SessionGrant {
+  id: string;
+  label: string;
+  agent: string;
+  project?: string;
+  uses: number;
 }
 
 export type News =
@@ -122,12 +151,17 @@ export type News =
   | { kind: "ready"; ids: string[] }
   | { kind: "show"; id: string }
   | { kind: "level"; value: number }
-  | { kind: "controls"; muted: boolean; collected: string[] };
+  | { kind: "controls"; muted: boolean; collected: string[]; grants: SessionGrant[] };
 
 export type Act =
   | { act: "touch"; fieldId: string }
   | { act: "edit"; fieldId: string; draft: Answer | null }
-  | { act: "submit"; revision: number; answers: Record<string, Answer> }
+  | {
+      act: "submit";
+      revision: number;
+      answers: Record<string, Answer>;
+      notes: Record<string, string>;
+    }
   | { act: "cancel" | "askAloud" };
 
 export interface Summary {
@@ -137,6 +171,9 @@ export interface Summary {
   status: Status | "gone";
   askedAt?: number;
   collected?: boolean;
+  allowed?: boolean | null;
+  byRule?: boolean;
+  ending?: Origin["ending"] | null;
 }
 
 export interface HistoryEntry {

@@ -36,3 +36,20 @@ async def test_the_report_is_one_file_whose_turns_play(cli, tmp_path):
     assert seconds == pytest.approx(float(stated), abs=0.01)
     assert not complaints
     assert [url for url in fetched if not url.startswith("data:")] == [address]
+
+
+@pytest.mark.anyio
+async def test_one_clip_plays_at_a_time(cli, tmp_path):
+    turns = ", ".join(f"{{ audio = '{clip(name)}' }}" for name in ("say-that-again", "no"))
+    write_scenario(tmp_path, f"turns = [{turns}]\nexpect.answers.go = false")
+    assert cli("replay", ".", "--html", "report.html").status == 0
+    async with chromium() as browser:
+        page = await open_page(browser, (tmp_path / "report.html").as_uri())
+        await page.locator("h1").click()  # a page may play only once it has been touched
+        paused = await page.locator("audio").evaluate_all(
+            """async (clips) => {
+                for (const clip of clips) await Object.assign(clip, {loop: true}).play();
+                return clips.map((clip) => clip.paused);
+            }"""
+        )
+    assert paused == [True, False]

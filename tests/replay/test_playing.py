@@ -83,14 +83,15 @@ def test_a_changed_threshold_fails_readably(tmp_path):
     )
     assert lax.verdict == "passed"
     shown = " ".join(describe(strict).split())
-    assert "yes 0.95" in shown
+    assert "yes 95%" in shown
+    assert "question go: Apply the patch? route go: voice, by short-question. It is short" in shown
     assert "said Apply the patch?" in shown
-    assert 'heard "yes", 0.9 sure understood check true expected outcome = "answer" <--' in shown
+    assert 'heard "yes", 90% sure understood check true expected outcome = "answer" <--' in shown
 
 
 def test_words_that_mean_nothing_still_show_how_sure_the_recognizer_was(tmp_path):
     body = 'turns = [{ say = "walrus", confidence = 0.6 }]\nexpect.answers.go = true'
-    assert '"walrus", 0.6 sure' in describe(run_scenario(write_scenario(tmp_path, body)))
+    assert '"walrus", 60% sure' in describe(run_scenario(write_scenario(tmp_path, body)))
 
 
 def test_waiting_takes_virtual_time_only(tmp_path):

@@ -51,7 +51,7 @@ async def test_typing_goes_on_while_the_server_is_away(served, visit, device):
     await expect(page.locator(".link-notice")).to_contain_text("Reconnecting")
     await page.keyboard.type(" and during")
     await submit(page)
-    await expect(page.locator(".bar [role=alert]")).to_contain_text("can't be reached")
+    await expect(page.locator(".bar [role=alert]")).to_contain_text("No reply came")
     await served.start()
     await until_async(lambda: draft_of(run, "text").get("text") == "before and during")
     await expect(page.locator(".link-notice")).to_have_count(0)

@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from rigs.browser import (
+    PHONE,
     choose,
     editor,
     field,
@@ -152,6 +153,33 @@ async def test_other_takes_free_text_and_keeps_it_while_an_option_is_tried(serve
     assert (answer["selectedId"], answer["otherText"]) == ("__other__", "Tokyo 2, j?")
 
 
+async def test_a_selection_takes_an_own_answer_as_one_of_its_most(served, visit):
+    items = [{"title": "Oslo", "preview": "+--+\n|  |"}, "Lisbon"]
+    run = await served.ask(listing("multiSelect", items, allowOther=True, maxSelected=2))
+    page = await visit(served.url)
+    assert await page.locator(".preview").inner_text() == "+--+\n|  |"
+    for label in ("Oslo", "Lisbon", "Other"):
+        await choose(page, "list", label)
+    await expect(page.locator(".bar")).to_contain_text("At most 2")
+    await expect(page.get_by_label("Other")).not_to_be_checked()
+    for label in ("Lisbon", "Other"):
+        await choose(page, "list", label)
+    await expect(page.get_by_label("Other")).to_be_checked()
+    await page.keyboard.type("Tokyo")
+    await submit(page)
+    answer = (await answers_of(run))["list"]
+    assert (answer["selectedIds"], answer["otherText"]) == (["Oslo"], "Tokyo")
+
+
+async def test_long_labels_leave_the_bar_readable_on_a_phone(served, visit):
+    long = "Send every one of these answers to the release manager, and then start the rollout"
+    await served.ask(*(confirm(name, label=long * 3) for name in "abc"), submitLabel=long)
+    page = await visit(served.url, **PHONE)
+    await expect(page.locator(".bar")).to_contain_text("Still needed")
+    for part in await page.locator(".bar, .bar p, .bar button, .bar span").all():
+        assert await part.evaluate("part => part.scrollHeight <= part.clientHeight + 1")
+
+
 @on_both_devices
 async def test_a_selection_shows_its_details_and_holds_its_limit(served, visit, device):
     items = [{"title": "Lisbon", "subtitle": "On the Tagus", "badge": "new"}, "Oslo", "Toronto"]
@@ -163,6 +191,9 @@ async def test_a_selection_shows_its_details_and_holds_its_limit(served, visit, 
     await hit(page.get_by_role("checkbox", name="Lisbon On the Tagus new"))
     await choose(page, "list", "Oslo")
     await expect(page.get_by_label("Toronto")).to_be_disabled()
+    await page.get_by_text("Toronto").click(force=True)
+    await expect(page.locator(".bar")).to_contain_text("At most 2 can be selected. Untick one")
+    await expect(page.get_by_label("Toronto")).not_to_be_checked()
     await expect(page.locator(".tally")).to_have_text("2 of 3 selected · 1 to 2")
     await hit(page.get_by_role("button", name="Select none"))
     await expect(page.get_by_label("Toronto")).to_be_enabled()

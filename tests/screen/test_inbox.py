@@ -151,21 +151,48 @@ async def test_a_phone_switches_between_the_inbox_and_a_form(served, visit):
     await page.get_by_role("button", name="Inbox 2").tap()
     await entry(page, "Second").tap()
     await expect(page.get_by_role("heading", name="Second")).to_be_visible()
+    await page.get_by_role("button", name="Inbox 2").tap()
+    await page.go_back()
+    await expect(entry(page, "Second")).to_be_hidden()
+    await page.reload()
+    await expect(page.get_by_role("heading", name="Second")).to_be_visible()
 
 
-async def test_a_hidden_tab_gives_its_connection_to_a_newer_one_until_it_is_shown(served, visit):
+async def test_of_the_hidden_tabs_one_listens_whichever_is_closed(served, visit):
     def hiding(hidden):
         return f"""
             Object.defineProperty(document, "hidden", {{value: {hidden}, configurable: true}});
             document.dispatchEvent(new Event("visibilitychange"))"""
 
-    old = await visit(served.url)
-    await until_async(lambda: served.page.inbox.watchers == 1)
-    await old.evaluate(hiding("true"))
-    new = await old.context.new_page()
-    await new.goto(served.url)
-    await new.get_by_text("Nothing is waiting").wait_for()
-    await until_async(lambda: served.page.inbox.watchers == 1)
-    await served.ask(confirm(), title="Meanwhile")
-    await old.evaluate(hiding("false"))
-    await expect(heading(old)).to_have_text("Meanwhile")
+    async def hidden_tab():
+        tab = await first.context.new_page()
+        await tab.goto(served.url)
+        await tab.get_by_text("Nothing is waiting").wait_for()
+        await tab.evaluate(hiding("true"))
+        await until_async(lambda: served.page.inbox.watchers == 1)
+        return tab
+
+    first = await visit(served.url)
+    await first.evaluate(hiding("true"))
+    second, third, fourth = [await hidden_tab() for _ in range(3)]
+    await second.close()
+    run = await served.ask(confirm(), title="Meanwhile")
+    await expect(heading(first)).to_have_text("Meanwhile")
+    await first.close()
+    await expect(heading(third)).to_have_text("Meanwhile")
+    await fourth.evaluate(hiding("false"))
+    await expect(heading(fourth)).to_have_text(run.prompt.title)
+
+
+async def test_the_history_entry_being_read_outlasts_a_new_prompt_and_a_reload(served, visit):
+    (await served.ask(confirm(), title="Earlier")).withdraw()
+    await served.stop()
+    await served.start()
+    page = await visit(served.url)
+    await entry(page, "Earlier").click()
+    await expect(heading(page)).to_have_text("Earlier")
+    await served.ask(confirm(), title="New")
+    await expect(page).to_have_title("(1) New · voiceprompt")
+    await expect(heading(page)).to_have_text("Earlier")
+    await page.reload()
+    await expect(heading(page)).to_have_text("Earlier")

@@ -107,9 +107,39 @@ async def test_items_are_removed_down_to_the_floor_and_restored_in_place(served,
     await expect(page.get_by_label("Remove c")).to_be_disabled()
     await expect(page.locator(".removed")).to_contain_text("at least 2 must stay")
     await page.get_by_label("Move c", exact=True).press("Delete")
+    await expect(page.locator(".bar")).to_contain_text("At least 2 must stay.")
     await hit(page.get_by_label("Restore b"))
     assert await submitted_order(page, run) == "abc"
     assert (await answers_of(run))["list"]["removedIds"] == ["d"]
+
+
+@pytest.mark.parametrize("is_reloaded", [False, True])
+async def test_restored_items_return_to_their_places_and_into_view(served, visit, is_reloaded):
+    names = [f"item{number}" for number in range(30)]
+    await served.ask(listing("reorder", names, minItems=1))
+    page = await visit(served.url)
+    for name in names[:3]:
+        await hit(page.get_by_label(f"Remove {name}", exact=True))
+    if is_reloaded:
+        await page.reload()
+    await row(page, "item29").scroll_into_view_if_needed()
+    for name in ("item0", "item2", "item1"):
+        await hit(page.get_by_label(f"Restore {name}"))
+        await expect(row(page, name)).to_be_in_viewport()
+    assert await order_shown(page) == names
+    for _ in range(20):
+        await page.keyboard.press("Alt+ArrowDown")
+    await expect(row(page, "item1")).to_be_in_viewport()
+
+
+async def test_a_held_row_keeps_room_for_its_title_on_a_phone(served, visit):
+    await served.ask(listing("reorder", ["Frankfurt am Main Hauptbahnhof", "b"]))
+    page = await visit(served.url, **PHONE)
+    title = page.locator(".row .text").first
+    height = (await title.bounding_box())["height"]
+    await hit(page.get_by_label("Move Frankfurt"))
+    await page.get_by_label("Move down").wait_for()
+    assert (await title.bounding_box())["height"] == height
 
 
 async def test_without_a_floor_only_marked_items_can_be_removed(served, visit):

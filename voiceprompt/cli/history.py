@@ -11,9 +11,11 @@ from voiceprompt.hub.project import names_of, project_of
 from voiceprompt.hub.store.prompts import Entry, Json, Store
 from voiceprompt.prompt import answers
 from voiceprompt.prompt.fields import Confirm, Field
+from voiceprompt.prompt.presentation import Presentation
 
 SHORT_ID = 8
 LONGEST_TEXT = 200
+EXHIBIT_LINES = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,14 +73,16 @@ def _lines(
 ) -> Iterator[str]:
     terms = entry.terms
     when = datetime.fromtimestamp(terms.asked_at / 1000).strftime("%Y-%m-%d %H:%M:%S")
-    status = entry.view.status + (
-        ", not collected" if entry.response and not entry.collected else ""
-    )
-    head = [when, terms.id[:SHORT_ID], project, status, entry.prompt.title]
+    status = _ending(entry) + (", not collected" if entry.response and not entry.collected else "")
+    presentation = entry.prompt.fields[0].presentation
+    title = presentation.summary if presentation else entry.prompt.title
+    head = [when, terms.id[:SHORT_ID], project, status, title]
     yield "  ".join(_one_line(part) for part in head if part)
     for field in entry.prompt.fields:
         state = entry.view.fields[field.id]
         yield f"  {_one_line(field.label)}"
+        if field.presentation:
+            yield from _exhibits(field.presentation, is_whole=every_turn)
         own = [event for event in events if event.get("fieldId") == field.id]
         yield from _course(own, terms.policy, every_turn=every_turn)
         if state.answer is not None and state.answered_by is None:
@@ -88,6 +92,25 @@ def _lines(
             yield f"    answer  {_in_words(field, state.answer)} (by {by})"
         if state.draft is not None:
             yield f"    draft   {_in_words(field, state.draft)}"
+
+
+def _ending(entry: Entry) -> str:
+    first = entry.prompt.fields[0]
+    answer = entry.view.fields[first.id].answer
+    if first.presentation and isinstance(answer, answers.ConfirmAnswer):
+        return "allowed" if answer.value else "denied"
+    is_left = first.presentation and entry.view.status == "withdrawn"
+    return "not answered here" if is_left else entry.view.status
+
+
+def _exhibits(presentation: Presentation, *, is_whole: bool) -> Iterator[str]:
+    """Exactly as written. The bar keeps a line of it from passing for a line of the history."""
+    for exhibit in presentation.exhibits:
+        lines = exhibit.text.removesuffix("\n").split("\n")
+        shown = lines if is_whole else lines[:EXHIBIT_LINES]
+        yield from (f"    | {line}" for line in shown)
+        if more := len(lines) - len(shown):
+            yield f"    and {more:,} more of its lines: give this prompt's id to see them"
 
 
 def _course(events: Sequence[Json], policy: str, *, every_turn: bool) -> Iterator[str]:
@@ -117,11 +140,13 @@ def _in_words(field: Field, answer: answers.Answer) -> str:
     match answer:
         case answers.ConfirmAnswer(value=value):
             assert isinstance(field, Confirm)
-            text = field.confirm_label if value else field.deny_label
+            grants = field.presentation.grants if field.presentation else ()
+            wider = next((grant.label for grant in grants if grant.id == answer.grant), None)
+            text = wider or (field.confirm_label if value else field.deny_label)
         case answers.SingleSelectAnswer():
             text = answer.other_text or named([answer.selected_id])
         case answers.MultiSelectAnswer():
-            text = named(answer.selected_ids)
+            text = named([*answer.selected_ids, *filter(None, [answer.other_text])])
         case answers.ReorderAnswer(removed_ids=removed):
             text = named(answer.ordered_ids) + (f"; removed {named(removed)}" if removed else "")
         case answers.EditTextAnswer():

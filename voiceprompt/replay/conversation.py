@@ -36,6 +36,7 @@ class Exchange:
 @dataclass
 class Conversation:
     routes: dict[str, Route] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)  # by field id
     exchanges: list[Exchange] = field(default_factory=list)
     last_words: str = ""
     screen_shown: bool = False

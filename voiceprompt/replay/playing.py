@@ -32,8 +32,12 @@ def play(scenario: Scenario, recognizer: "Recognizer | None" = None) -> Conversa
     file = scenario.file
     if not (file.turns or file.recording) and set() < set(file.expect.given) <= {"routes", "rules"}:
         routes = {a.field_id: a.route for a in dialogue.start() if isinstance(a, do.Routed)}
-        return Conversation(routes, ending="Only its routes are tested.")
+        return Conversation(routes, _labels_of(scenario), ending="Only its routes are tested.")
     return _Player(scenario, dialogue, recognizer).play()
+
+
+def _labels_of(scenario: Scenario) -> dict[str, str]:
+    return {field.id: field.label for field in scenario.prompt.fields}
 
 
 class _Player:
@@ -42,7 +46,7 @@ class _Player:
     ) -> None:
         self._scenario, self._dialogue, self._recognizer = scenario, dialogue, recognizer
         self._language = scenario.policy.language
-        self._log = Conversation()
+        self._log = Conversation(labels=_labels_of(scenario))
         self._timers: list[tuple[float, int]] = []
         self._said: list[str] = []  # since the last exchange
         self._asking: Turn | None = None

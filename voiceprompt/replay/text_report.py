@@ -36,9 +36,13 @@ def heading_of(exchange: Exchange) -> str:
 def start_rows(result: Result, log: Conversation) -> Iterator[Row]:
     yield "policy", result.policy_name or "the scenario's own settings"
     if any(0 < each.confidence < 1 for each in log.exchanges):
-        yield "needs", ", ".join(f"{key} {value:g}" for key, value in result.thresholds.items())
+        yield (
+            "needs",
+            ", ".join(f"{key} {_percent(value)}" for key, value in result.thresholds.items()),
+        )
     for name, route in log.routes.items():
-        yield "route", f"{name}: {route.channel}, by {route.rule}"
+        yield "question", f"{name}: {log.labels[name]}"
+        yield "route", f"{name}: {route.channel}, by {route.rule}. {route.reason}"
 
 
 def exchange_rows(exchange: Exchange) -> Iterator[Row]:
@@ -48,7 +52,7 @@ def exchange_rows(exchange: Exchange) -> Iterator[Row]:
     if meant := exchange.meant:
         if meant.heard:
             rival = f" (or {shown(meant.runner_up)})" if meant.runner_up else ""
-            yield "heard", f"{shown(meant.heard)}, {_share(exchange.confidence)} sure{rival}"
+            yield "heard", f"{shown(meant.heard)}, {_percent(exchange.confidence)} sure{rival}"
         value = f" {shown(value_of(meant.answer))}" if meant.answer else ""
         yield "understood", f"{meant.outcome}{value}{', risky' if meant.risky else ''}"
     if exchange.refusal:
@@ -96,9 +100,9 @@ def tally(results: Sequence[Result]) -> str:
     )
 
 
-def _share(confidence: float) -> str:
+def _percent(confidence: float) -> str:
     """Rounded down, so that a reply just under a threshold never seems to meet it."""
-    return f"{int(confidence * 1000 + 1e-6) / 1000:g}"
+    return f"{int(confidence * 1000 + 1e-6) / 10:g}%"
 
 
 def _block(heading: str, rows: Iterator[Row]) -> list[str]:

@@ -8,6 +8,7 @@ from voiceprompt.base.errors import BadInput, Refused
 from voiceprompt.base.validation import path_of, problems_of
 from voiceprompt.dialogue import events
 from voiceprompt.prompt.answers import Answer, Wire
+from voiceprompt.prompt.fields import MAX_DRAFT_CHARS
 from voiceprompt.screen.protocol import Form
 
 
@@ -26,6 +27,7 @@ class SubmitAct(Wire):
     act: Literal["submit"]
     revision: StrictInt
     answers: dict[str, Answer]
+    notes: dict[str, Annotated[str, Field(max_length=MAX_DRAFT_CHARS)]] | None = None
 
 
 class Command(Wire):
@@ -58,7 +60,7 @@ def _event_of(act: Act, form: Form) -> events.ScreenEvent:
         case SubmitAct():
             _refuse_unseen_defaults(act, form)
             answers = {form.prompt.field(id_).id: answer for id_, answer in act.answers.items()}
-            return events.Submit(act.revision, answers)
+            return events.Submit(act.revision, answers, act.notes)
         case Command():
             return events.Cancel() if act.act == "cancel" else events.AskAloud()
 

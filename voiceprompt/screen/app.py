@@ -16,7 +16,7 @@ from voiceprompt.screen import acts
 from voiceprompt.screen.access import Access
 from voiceprompt.screen.guard import Guard
 from voiceprompt.screen.inbox import Inbox
-from voiceprompt.screen.protocol import Controls
+from voiceprompt.screen.protocol import Controls, Form
 from voiceprompt.screen.stream import NewsStream
 
 HISTORY_SHOWN = 50
@@ -40,6 +40,8 @@ def create_app(inbox: Inbox, access: Access) -> ASGIApp:
         Route("/{token}/", page.asset),
         Route("/{token}/api/news", page.news),
         Route("/{token}/api/act", page.act, methods=["POST"]),
+        Route("/{token}/api/hold", page.hold, methods=["POST"]),
+        Route("/{token}/api/revoke", page.revoke, methods=["POST"]),
         Route("/{token}/api/mute", page.mute, methods=["POST"]),
         Route("/{token}/api/history", page.history),
         Route("/{token}/api/past", page.past),
@@ -63,11 +65,19 @@ class _Endpoints:
 
     async def act(self, request: Request) -> Response:
         body = await _body_of(request)
-        form = self._inbox.find(request.query_params.get("id", ""))
-        if form is None:
-            raise Refused("This prompt is no longer open.")
+        form = self._form(request)
         acts.perform(form, body)
         return _json(self._inbox.describe(form))
+
+    async def hold(self, request: Request) -> Response:
+        form = self._form(request)
+        self._controls().hold(form.prompt_id)
+        return _json(self._inbox.describe(form))
+
+    async def revoke(self, request: Request) -> Response:
+        self._controls().revoke_grant(request.query_params.get("id", ""))
+        self._inbox.refresh()
+        return _json({})
 
     async def mute(self, request: Request) -> Response:
         body = await _body_of(request)
@@ -78,13 +88,22 @@ class _Endpoints:
         return _json({})
 
     async def history(self, request: Request) -> Response:
-        rows = self._controls().history(HISTORY_SHOWN)
-        return _json([row.model_dump() | {"title": row.title[:200]} for row in rows])
+        controls = self._controls()
+        rows = [
+            row.model_dump() | {"title": row.title[:200], "ending": controls.origin(row.id).ending}
+            for row in controls.history(HISTORY_SHOWN)
+        ]
+        return _json(rows)
 
     async def past(self, request: Request) -> Response:
         if entry := self._controls().past(request.query_params.get("id", "")):
             return _json(entry.to_dict())
         raise Refused("This prompt is no longer in the recent history.")
+
+    def _form(self, request: Request) -> Form:
+        if form := self._inbox.find(request.query_params.get("id", "")):
+            return form
+        raise Refused("This prompt is no longer open.")
 
     def _controls(self) -> Controls:
         if self._inbox.controls is None:

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import secrets
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -130,8 +131,9 @@ class Inbox:
             messages.append(message)
         if watcher.controls_changed and self.controls:
             collected = [id_ for id_ in self._settled if self.controls.collected(id_)]
-            muted = self.controls.muted
-            messages.append({"kind": "controls", "muted": muted, "collected": collected})
+            grants = [grant.to_dict() for grant in self.controls.grants()]
+            facts = {"muted": self.controls.muted, "collected": collected, "grants": grants}
+            messages.append({"kind": "controls", **facts})
         messages.extend(watcher.signals.values())
         watcher.changed, watcher.signals, watcher.controls_changed = {}, {}, False
         watcher.news.clear()
@@ -145,6 +147,7 @@ class Inbox:
             "stamp": {"run": self._run_id, "serial": next(self._serials)},
             "view": form.view().to_dict(),
             "origin": origin.to_dict(),
+            "now": int(time.time() * 1000),  # a phone's clock may differ
         }
 
     def _signal(self, message: Message) -> None:

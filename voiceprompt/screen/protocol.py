@@ -72,6 +72,7 @@ class HistoryRow(Wire):
     asked_at: int
     collected: bool = False
     allowed: bool | None = None  # the answer, if it was a hook's yes or no
+    by_rule: bool = False  # a grant allowed it, and nobody was asked
 
 
 class HistoryEntry(Wire):

@@ -1,15 +1,17 @@
+import { useRef } from "preact/hooks";
 import { confirmationKey } from "../ui/keys";
 import type { Confirm } from "../wire";
 import type { ControlProps } from "./Control";
 
-export function ConfirmControl({
-  field,
-  value,
-  disabled,
-  labelId,
-  onChange,
-}: ControlProps<Confirm>) {
-  const choose = (answer: boolean) => onChange({ type: "confirm", value: answer });
+export function ConfirmControl(props: ControlProps<Confirm>) {
+  const { field, value, disabled, risky, labelId, onChange } = props;
+  const grants = risky ? [] : (field.presentation?.grants ?? []);
+  const note = useRef(""); // stays while another answer is tried
+  note.current = value?.note ?? note.current;
+
+  function choose(answer: boolean, grant?: string) {
+    onChange({ type: "confirm", value: answer, grant, note: answer ? undefined : note.current });
+  }
 
   function onKeyDown(event: KeyboardEvent) {
     const answer = confirmationKey(event);
@@ -19,26 +21,44 @@ export function ConfirmControl({
     input.click();
   }
 
+  const choice = (label: string, answer: boolean, grant?: string) => (
+    <label class={grant ? "choice grant" : answer ? "choice yes" : "choice"}>
+      {/* A click, not a change: choosing the default is an act too. */}
+      <input
+        type="radio"
+        name={labelId}
+        checked={value?.value === answer && value.grant === grant}
+        disabled={disabled}
+        onClick={() => choose(answer, grant)}
+      />
+      <span class="text" dir="auto">
+        {label}
+      </span>
+      {!value && !disabled && !grant && field.defaultValue === answer && (
+        <span class="badge">Suggested</span>
+      )}
+    </label>
+  );
+
   return (
-    <div class="confirm" role="radiogroup" aria-labelledby={labelId} onKeyDown={onKeyDown}>
-      {[true, false].map((answer) => (
-        <label class={answer ? "choice yes" : "choice"}>
-          {/* A click, not a change: choosing the default is an act too. */}
-          <input
-            type="radio"
-            name={labelId}
-            checked={value?.value === answer}
-            disabled={disabled}
-            onClick={() => choose(answer)}
-          />
-          <span class="text" dir="auto">
-            {answer ? field.confirmLabel : field.denyLabel}
-          </span>
-          {!value && !disabled && field.defaultValue === answer && (
-            <span class="badge">Suggested</span>
-          )}
-        </label>
-      ))}
-    </div>
+    <>
+      <div class="confirm" role="radiogroup" aria-labelledby={labelId} onKeyDown={onKeyDown}>
+        {choice(field.confirmLabel, true)}
+        {choice(field.denyLabel, false)}
+        {grants.map(({ id, label }) => choice(label, true, id))}
+      </div>
+      {field.presentation && value?.value === false && (!disabled || note.current) && (
+        <input
+          class="reason"
+          type="text"
+          dir="auto"
+          aria-label="What to tell the agent"
+          placeholder="Tell the agent why, or what to do instead (optional)"
+          value={note.current}
+          readOnly={disabled}
+          onInput={(event) => ((note.current = event.currentTarget.value), choose(false))}
+        />
+      )}
+    </>
   );
 }

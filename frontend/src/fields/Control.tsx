@@ -12,9 +12,11 @@ export interface ControlProps<F extends Field> {
   field: F;
   value: AnswerTo<F> | undefined;
   disabled: boolean;
+  risky: boolean;
   labelId: string;
   onChange(value: AnswerTo<F>): void;
   onTouch(): void;
+  onRefuse(reason: string): void;
 }
 
 const CONTROLS: { [F in Field as F["type"]]: ComponentType<ControlProps<F>> } = {
@@ -28,5 +30,5 @@ const CONTROLS: { [F in Field as F["type"]]: ComponentType<ControlProps<F>> } = 
 /** Draws only when its own value changes, so that typing never waits for a long list nearby. */
 export function Control(props: ControlProps<Field>) {
   const Typed = CONTROLS[props.field.type] as ComponentType<ControlProps<Field>>;
-  return useMemo(() => <Typed {...props} />, [keyOf(props.value), props.disabled]);
+  return useMemo(() => <Typed {...props} />, [keyOf(props.value), props.disabled, props.risky]);
 }

@@ -32,7 +32,10 @@ export function OtherRow({ type, group, text, disabled, onChange }: Props) {
           checked={text !== undefined}
           disabled={disabled}
           onKeyDown={onKeyDown}
-          onChange={(event) => onChange(event.currentTarget.checked ? kept.current : undefined)}
+          onChange={({ currentTarget: input }) => {
+            onChange(input.checked ? kept.current : undefined);
+            if (type === "checkbox") input.checked = text !== undefined; // until the change is taken
+          }}
         />
         <span class="text">Other</span>
       </label>

@@ -91,23 +91,31 @@ function RemovedRow({ item, onRestore }: { item: Choice; onRestore?(id: string):
   );
 }
 
+/** Every item in order, with each removed one in the place that it left. */
+function usePlaces(items: Map<string, Choice>, order: string[]): string[] {
+  const places = useRef([...items.keys()]);
+  const [kept, rest] = [new Set(order), order.values()];
+  places.current = places.current.map((id) => (kept.has(id) ? rest.next().value! : id));
+  return places.current;
+}
+
 /** Every change to the order, with what a screen reader hears of it and where the focus goes. */
 function useReordering(
-  { field, value, onChange }: ControlProps<Reorder>,
+  { field, value, onChange, onRefuse }: ControlProps<Reorder>,
   items: Map<string, Choice>,
   list: { current: HTMLElement | null },
 ) {
   const order = value!.orderedIds;
   const [held, setHeld] = useState<{ id: string; from: number }>();
   const [spoken, setSpoken] = useState("");
-  const formerPlaces = useRef(new Map<string, number>());
+  const places = usePlaces(items, order);
   const focusAt = useRef(-1);
   const say = (id: string, what: string) => setSpoken(`${items.get(id)!.label}: ${what}.`);
 
   useLayoutEffect(() => {
     const row = list.current!.children[focusAt.current];
     row?.querySelector<HTMLElement>(".grip")?.focus({ preventScroll: true });
-    if (held) row?.scrollIntoView({ block: "nearest" });
+    row?.scrollIntoView({ block: "nearest" });
     focusAt.current = -1;
   });
 
@@ -146,14 +154,14 @@ function useReordering(
     },
     remove(id) {
       if (order.length <= (field.minItems ?? 0))
-        return say(id, `at least ${field.minItems} must stay`);
-      formerPlaces.current.set(id, order.indexOf(id));
+        return onRefuse(`At least ${field.minItems} must stay.`);
       focusAt.current = Math.min(order.indexOf(id), order.length - 2);
       setHeld(undefined);
       commit(order.filter((other) => other !== id));
       say(id, "removed");
     },
-    restore: (id) => move(id, formerPlaces.current.get(id) ?? order.length),
+    restore: (id) =>
+      move(id, places.filter((each) => each === id || order.includes(each)).indexOf(id)),
   });
   return { actions, heldId: held?.id, spoken };
 }

@@ -97,7 +97,7 @@ function row({ item, helpId, disabled, held, removal, actions }: Props) {
             <button
               class="icon-button trash"
               aria-label={`Remove ${item.label}`}
-              aria-disabled={removal === "blocked"}
+              aria-disabled={removal === "blocked" || undefined}
               title={removal === "blocked" ? "No more can be removed" : "Remove"}
               onClick={once(() => actions.current.remove(item.id))}
             >

@@ -23,30 +23,40 @@ interface RowProps {
   group: string;
   checked: boolean;
   disabled: boolean;
+  blocked?: boolean; // it can still be tried, to learn why not
   onPick(id: string): void;
 }
 
-export function ChoiceRow({ choice, type, group, checked, disabled, onPick }: RowProps) {
+export function ChoiceRow({ choice, type, group, checked, disabled, blocked, onPick }: RowProps) {
   const pick = useLatest(onPick);
   return useMemo(
     () => (
-      <label class="choice">
-        <input
-          type={type}
-          name={group}
-          checked={checked}
-          disabled={disabled}
-          onChange={() => pick.current(choice.id)}
-        />
-        <ChoiceText choice={choice} />
-        {choice.badge && (
-          <span class="badge" dir="auto">
-            {choice.badge}
-          </span>
+      <>
+        <label class="choice">
+          <input
+            type={type}
+            name={group}
+            checked={checked}
+            disabled={disabled}
+            aria-disabled={blocked || undefined}
+            onClick={(event) => blocked && (event.preventDefault(), pick.current(choice.id))}
+            onChange={() => pick.current(choice.id)}
+          />
+          <ChoiceText choice={choice} />
+          {choice.badge && (
+            <span class="badge" dir="auto">
+              {choice.badge}
+            </span>
+          )}
+        </label>
+        {choice.preview && (
+          <div class="preview" tabIndex={0}>
+            {choice.preview}
+          </div>
         )}
-      </label>
+      </>
     ),
-    [checked, disabled],
+    [checked, disabled, blocked],
   );
 }
 

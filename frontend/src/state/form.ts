@@ -1,5 +1,6 @@
 // One prompt on this device: the server's view of it, with the person's edits on top.
 import type { Act, Answer, Field, FieldView, FormNews, Origin, Prompt, Stamp, View } from "../wire";
+import { Deadline } from "./deadline";
 import { Edits } from "./edits";
 import { Observable } from "./observable";
 import { Unreachable, server } from "./server";
@@ -11,6 +12,7 @@ const TOUCH_INTERVAL_MS = 1000;
 
 export class Form extends Observable {
   readonly edits: Edits;
+  readonly deadline = new Deadline();
   error?: string;
   gone = false; // the server no longer knows it
   busy = false; // a submit or a cancel is on its way
@@ -23,6 +25,7 @@ export class Form extends Observable {
   private lastAct: Promise<unknown> = Promise.resolve();
   private lastTouch = { field: "", at: 0 };
   private sendingEdits = false;
+  private unconfirmed?: Act; // a submit or a cancel whose reply is not in, and may never be
 
   constructor(
     readonly id: string,
@@ -36,7 +39,17 @@ export class Form extends Observable {
   }
 
   get title(): string {
-    return this.prompt.title || this.prompt.fields[0].label;
+    const [first] = this.prompt.fields;
+    return first.presentation?.summary || this.prompt.title || first.label;
+  }
+
+  /** The answer, if this was an agent's request for a yes or a no. */
+  get allowed(): boolean | undefined {
+    const [first] = this.prompt.fields;
+    const { answer } = this.stateOf(first);
+    const isVerdict =
+      this.status === "answered" && first.presentation && answer?.type === "confirm";
+    return isVerdict ? answer.value : undefined;
   }
 
   get project(): string | null {
@@ -72,36 +85,48 @@ export class Form extends Observable {
     return !answer || !!draft || this.isSet(field);
   }
 
-  /** Text that was typed here and is not what the ended form shows. */
-  unsentText(field: Field): string | undefined {
-    const value = this.edits.current.get(field.id)?.value ?? this.edits.setAside.get(field.id);
-    return keyOf(value) === keyOf(this.shown(field)) ? undefined : typedText(value);
+  /** Text that was typed here, and that the ended form does not hold. */
+  keptText(field: Field): string | undefined {
+    const typed = typedText(
+      this.edits.current.get(field.id)?.value ?? this.edits.setAside.get(field.id),
+    );
+    return typed && !typedText(this.shown(field))?.includes(typed.trim()) ? typed : undefined;
   }
 
-  hasUnsentText(): boolean {
-    return this.prompt.fields.some((field) => this.unsentText(field));
+  /** Whether that text never left this device. Other kept text was changed or reset since. */
+  isUnsent(field: Field): boolean {
+    const edit = this.edits.current.get(field.id);
+    return !!edit?.value && !edit.sentTo && !!this.keptText(field);
+  }
+
+  hasKeptText(): boolean {
+    return this.prompt.fields.some((field) => this.keptText(field));
   }
 
   /** It ended without an answer, and shows text that the person may want to copy. */
   holdsAbandonedText(): boolean {
     const abandoned = this.status === "withdrawn" || this.status === "gone";
     const drafted = this.prompt.fields.some((field) => typedText(this.stateOf(field).draft));
-    return (abandoned && drafted) || this.hasUnsentText();
+    return (abandoned && drafted) || this.hasKeptText();
   }
 
-  receive({ view, stamp, origin }: FormNews): void {
+  receive({ view, stamp, origin, now }: FormNews): void {
     if (stamp.run === this.stamp?.run && stamp.serial < this.stamp.serial) return;
     const before = { view: this.view, answers: planSubmission(this).answers };
     [this.view, this.stamp, this.origin, this.gone] = [view, stamp, origin, false];
+    this.deadline.set(origin.leavesAt, now);
+    const isOurs = this.unconfirmed && isTaken(this.unconfirmed, view);
+    if (isOurs) [this.unconfirmed, this.error] = [undefined, undefined];
     if (view.status === "open") {
       for (const field of this.prompt.fields) {
         this.edits.reconcile(field.id, this.stateOf(field), this.initials.get(field), stamp.run);
       }
-      const isNew = ([id, now]: [string, Answer]) => keyOf(now) !== keyOf(before.answers.get(id));
+      const isNew = ([id, sent]: [string, Answer]) => keyOf(sent) !== keyOf(before.answers.get(id));
       if ([...planSubmission(this).answers].some(isNew)) this.surprises++;
     } else {
-      if (before.view.status === "open") this.endedBy = endedBy(before.view, view);
-      if (!this.hasUnsentText()) this.edits.clear();
+      if (before.view.status === "open")
+        this.endedBy = isOurs ? "here" : endedBy(before.view, view);
+      if (!this.hasKeptText()) this.edits.clear();
     }
     this.changed();
   }
@@ -112,6 +137,21 @@ export class Form extends Observable {
       return;
     this.lastTouch = { field: field.id, at: Date.now() };
     this.inTurn(() => this.send({ act: "touch", fieldId: field.id })).catch(() => {});
+  }
+
+  /** The person is at work here, so a hook should wait. */
+  hold(): void {
+    if (this.status !== "open" || !this.deadline.needsHolding()) return;
+    server.hold(this.id).then(
+      (news) => this.receive(news),
+      () => {},
+    );
+  }
+
+  /** Says why something can't be done, until the next edit. */
+  refuse(reason: string): void {
+    this.error = reason;
+    this.changed();
   }
 
   /** `null` discards the edit, which can then be brought back. */
@@ -135,7 +175,7 @@ export class Form extends Observable {
         await new Promise((resolve) => setTimeout(resolve, EDIT_INTERVAL_MS));
       }
     } catch (error) {
-      if (!(error instanceof Unreachable)) this.report(error);
+      if (!(error instanceof Unreachable)) this.refuse((error as Error).message);
     } finally {
       this.sendingEdits = false;
     }
@@ -143,26 +183,37 @@ export class Form extends Observable {
 
   async submit(answers: Map<string, Answer>): Promise<void> {
     const { revision } = this.view;
-    await this.perform({ act: "submit", revision, answers: Object.fromEntries(answers) }, () => {
-      for (const [id, edit] of this.edits.current) {
-        if (keyOf(edit.value) === keyOf(answers.get(id))) this.edits.current.delete(id);
-      }
-      this.edits.setAside.clear();
-      this.edits.save();
-    });
+    const notes = Object.fromEntries(
+      [...answers].flatMap(([id, answer]) =>
+        answer.type === "confirm" && answer.note?.trim() ? [[id, answer.note]] : [],
+      ),
+    );
+    await this.perform(
+      { act: "submit", revision, answers: Object.fromEntries(answers), notes },
+      () => {
+        for (const [id, edit] of this.edits.current) {
+          if (keyOf(edit.value) === keyOf(answers.get(id))) this.edits.current.delete(id);
+        }
+        this.edits.setAside.clear();
+        this.edits.save();
+      },
+    );
   }
 
   async perform(act: Act, onTaken?: () => void): Promise<void> {
-    [this.busy, this.error] = [true, undefined];
+    [this.busy, this.error, this.unconfirmed] = [true, undefined, act];
     this.changed();
     try {
       await this.inTurn(async () => {
         const { view } = await this.send(act);
         if (view.status !== "open") this.endedBy = "here";
+        this.unconfirmed = undefined;
         onTaken?.();
       });
     } catch (error) {
-      this.report(error);
+      const isLost = error instanceof Unreachable;
+      if (!isLost || this.unconfirmed) this.refuse((error as Error).message);
+      if (!isLost) this.unconfirmed = undefined;
     }
     this.busy = false;
     this.changed();
@@ -197,11 +248,14 @@ export class Form extends Observable {
     this.lastAct = result.catch(() => {});
     return result;
   }
+}
 
-  private report(error: unknown): void {
-    this.error = (error as Error).message;
-    this.changed();
-  }
+/** Whether the view shows what the act would have made of it. */
+function isTaken(act: Act, view: View): boolean {
+  if (act.act !== "submit") return act.act === "cancel" && view.status === "cancelled";
+  const isThere = ([id, answer]: [string, Answer]) =>
+    keyOf(view.fields[id].answer) === keyOf(answer);
+  return view.revision > act.revision && Object.entries(act.answers).every(isThere);
 }
 
 function endedBy(before: View, after: View): "voice" | "elsewhere" {

@@ -1,5 +1,5 @@
 // All the forms that this page knows, and which of them is in view.
-import type { FormNews, News, Summary } from "../wire";
+import type { FormNews, News, SessionGrant, Summary } from "../wire";
 import { forgetOldEdits } from "./edits";
 import { Form } from "./form";
 import { notify, withdrawNotification } from "./notifications";
@@ -18,6 +18,7 @@ export class Inbox extends Observable {
   link: Link = "connecting";
   selected?: Form;
   muted?: boolean; // undefined where the server has no controls
+  grants: SessionGrant[] = [];
   error?: string;
 
   private forms = new Map<string, Form>();
@@ -55,7 +56,14 @@ export class Inbox extends Observable {
     const stored = new Set(this.stored.map((entry) => entry.id));
     const recent = [...this.forms.values()]
       .filter((form) => form.status !== "open" && !stored.has(form.id))
-      .map(({ id, project, title, status }) => ({ id, project, title, status }));
+      .map(({ id, project, title, status, allowed, origin }) => ({
+        id,
+        project,
+        title,
+        status,
+        allowed,
+        ending: origin.ending,
+      }));
     return [...recent.reverse(), ...this.stored];
   }
 
@@ -99,6 +107,10 @@ export class Inbox extends Observable {
     await this.attempt(() => server.mute(muted));
   }
 
+  async revoke(grant: SessionGrant): Promise<void> {
+    await this.attempt(() => server.revoke(grant.id));
+  }
+
   private receive(batch: News[]): void {
     for (const news of batch) {
       if (news.kind === "form") this.receiveForm(news);
@@ -108,7 +120,7 @@ export class Inbox extends Observable {
         this.microphone.level = news.value;
         this.microphone.changed();
       } else {
-        this.muted = news.muted;
+        [this.muted, this.grants] = [news.muted, news.grants];
         news.collected.forEach((id) => this.collected.add(id));
         this.loadHistorySoon();
       }
@@ -149,6 +161,7 @@ export class Inbox extends Observable {
       this.unseen.delete(form);
       if (this.muted !== undefined) this.recall(form.id).catch(() => {});
     }
+    this.error = undefined;
     if (!this.loaded) void this.selectFirst();
     this.loaded = true;
   }
@@ -158,7 +171,7 @@ export class Inbox extends Observable {
     if (isPast) await this.selectPast(selected);
     if (this.selected) return;
     const last = this.forms.get(selected);
-    const stays = last && (last.status === "open" || last.hasUnsentText());
+    const stays = last && (last.status === "open" || last.hasKeptText());
     const first = stays ? last : (this.open[0] ?? last);
     if (first) this.select(first);
   }

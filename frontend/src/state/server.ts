@@ -9,7 +9,7 @@ const REFUSED = "This address is no longer valid.";
 export type Link = "connecting" | "live" | "lost" | "refused";
 
 export class Unreachable extends Error {
-  message = "voiceprompt can't be reached. Your edits are kept here; try again when it is back.";
+  message = "No reply came from voiceprompt. Your edits are kept here; try again.";
 }
 
 async function call<T>(path: string, body?: unknown): Promise<T> {
@@ -31,6 +31,8 @@ function wellFormed(_key: string, value: unknown): unknown {
 
 export const server = {
   act: (id: string, act: Act) => call<FormNews>(`act?id=${encodeURIComponent(id)}`, act),
+  hold: (id: string) => call<FormNews>(`hold?id=${encodeURIComponent(id)}`, {}),
+  revoke: (id: string) => call<object>(`revoke?id=${encodeURIComponent(id)}`, {}),
   mute: (muted: boolean) => call<object>("mute", muted),
   history: () => call<Summary[]>("history"),
   past: (id: string) => call<HistoryEntry>(`past?id=${encodeURIComponent(id)}`),
@@ -40,7 +42,7 @@ export const server = {
 export class Connection {
   private source?: EventSource;
   private timer?: number;
-  private resting = false;
+  private isListener = !navigator.locks; // which plain HTTP lacks
 
   constructor(
     private onNews: (batch: News[]) => void,
@@ -49,26 +51,21 @@ export class Connection {
 
   start(): void {
     this.open();
-    // A browser allows one server six connections, and a tab holds one for good.
-    // So a hidden tab gives way to another, until it is looked at again.
-    const tabs = new BroadcastChannel(`voiceprompt:${location.pathname}`);
-    tabs.postMessage("here");
-    tabs.onmessage = () => {
-      if (!document.hidden) return;
-      this.resting = true;
-      this.close();
-    };
-    document.addEventListener("visibilitychange", () => {
-      if (document.hidden || !this.resting) return;
-      this.resting = false;
-      this.open();
-      tabs.postMessage("here");
+    // A browser allows one server six connections, and a tab holds one for good. So of the hidden
+    // tabs only one listens: the one with the lock, which passes on when its tab closes.
+    const update = () => (!this.source || (document.hidden && !this.isListener)) && this.open();
+    void navigator.locks?.request(`voiceprompt:${location.pathname}`, () => {
+      this.isListener = true;
+      update();
+      return new Promise(() => {});
     });
+    document.addEventListener("visibilitychange", update);
+    addEventListener("online", () => this.open());
   }
 
   private open(): void {
-    if (this.resting) return;
     this.close();
+    if (document.hidden && !this.isListener) return;
     this.source = new EventSource("api/news");
     this.source.onmessage = (event) => {
       this.after(SILENCE_MS, () => this.recover());
@@ -91,6 +88,7 @@ export class Connection {
   private close(): void {
     clearTimeout(this.timer);
     this.source?.close();
+    this.source = undefined;
   }
 
   private after(ms: number, action: () => void): void {

@@ -1,5 +1,5 @@
 // What each field type shows first and accepts. The server checks again, and has the last word.
-import { MAX_DRAFT_CHARS, OTHER_ID } from "../wire";
+import { MAX_DRAFT_CHARS } from "../wire";
 import type { Answer, EditText, Field, MultiSelect } from "../wire";
 
 export function initialOf(field: Field): Answer | undefined {
@@ -26,11 +26,13 @@ export function keyOf(answer: Answer | null | undefined): string {
     case undefined:
       return "";
     case "confirm":
-      return String(answer.value);
+      return answer.grant ?? String(answer.value);
     case "singleSelect":
       return JSON.stringify([answer.selectedId, answer.otherText ?? ""]);
     case "multiSelect":
-      return JSON.stringify([...answer.selectedIds].sort());
+      return (
+        JSON.stringify([...answer.selectedIds].sort()) + (JSON.stringify(answer.otherText) ?? "")
+      );
     case "reorder":
       return JSON.stringify(answer.orderedIds);
     case "editText":
@@ -40,7 +42,7 @@ export function keyOf(answer: Answer | null | undefined): string {
 
 export function typedText(answer: Answer | null | undefined): string | undefined {
   if (answer?.type === "editText") return answer.text;
-  return answer?.type === "singleSelect" ? answer.otherText : undefined;
+  return answer && "otherText" in answer ? answer.otherText : undefined;
 }
 
 /** What the person must still do before `value` can be sent, if anything. */
@@ -49,11 +51,10 @@ export function problemOf(field: Field, value: Answer | undefined): string | und
     return `Choose “${field.confirmLabel}” or “${field.denyLabel}”`;
   }
   if (!value) return "Choose an option";
-  if (value.type === "singleSelect" && value.selectedId === OTHER_ID) {
-    return value.otherText?.trim() ? undefined : "Write your own answer";
-  }
+  const ownAnswer = "otherText" in value ? value.otherText : undefined;
+  if (ownAnswer?.trim() === "") return "Write your own answer";
   if (field.type === "multiSelect" && value.type === field.type) {
-    return selectionProblem(field, value.selectedIds.length);
+    return selectionProblem(field, value.selectedIds.length + Number(!!ownAnswer));
   }
   if (field.type === "reorder" && value.type === field.type) {
     const fewest = field.minItems ?? 0;

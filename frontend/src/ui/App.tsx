@@ -2,6 +2,7 @@ import { AudioLines, Inbox as InboxIcon, WifiOff, X } from "lucide";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Inbox } from "../state/inbox";
 import { useChanges } from "../state/observable";
+import { pause } from "../state/pause";
 import { FormPage } from "./FormPage";
 import { Icon } from "./Icon";
 import { bareKey, usePageKeys } from "./keys";
@@ -10,7 +11,7 @@ import { Sidebar } from "./Sidebar";
 
 export function App({ inbox }: { inbox: Inbox }) {
   useChanges(inbox);
-  const [listShown, setListShown] = useState(false); // a phone shows the list or the form
+  const [listShown, setListShown] = useListShown(inbox);
   const shortcuts = useRef<HTMLDialogElement>(null);
   const showShortcuts = () => shortcuts.current!.showModal();
   const { open, selected } = inbox;
@@ -59,13 +60,32 @@ export function App({ inbox }: { inbox: Inbox }) {
   );
 }
 
+/** A phone shows the list or the form. The list is a step in the history, so Back closes it. */
+function useListShown(inbox: Inbox): [boolean, (shown: boolean) => void] {
+  const [shown, setShown] = useState(!!history.state?.isList);
+  useLayoutEffect(() => {
+    addEventListener("popstate", () => {
+      setShown(!!history.state?.isList);
+      inbox.rememberSelection();
+      pause.interrupt(); // the form comes back under the finger
+    });
+  }, []);
+  function show(wanted: boolean) {
+    if (wanted === shown) return;
+    if (wanted) history.pushState({ ...history.state, isList: true }, "");
+    else history.back();
+    setShown(wanted);
+  }
+  return [shown, show];
+}
+
 function LinkNotice({ inbox }: { inbox: Inbox }) {
   // A command's server ends with its prompt, which is no cause for alarm.
   const lost = inbox.link === "lost" && inbox.open.length > 0;
   if (!lost && inbox.link !== "refused") return null;
   const remedy = inbox.muted === undefined ? "" : " If this lasts, run “voiceprompt open”.";
   return (
-    <p class="link-notice" role="alert">
+    <p class="notice link-notice" role="alert">
       <Icon of={WifiOff} />
       {lost
         ? `Reconnecting. Your edits are kept on this device.${remedy}`

@@ -1,10 +1,11 @@
 import { TriangleAlert } from "lucide";
-import { useCallback, useId } from "preact/hooks";
+import { useCallback, useId, useMemo } from "preact/hooks";
 import { Control } from "../fields/Control";
 import type { Form } from "../state/form";
 import type { Microphone } from "../state/inbox";
 import { pause } from "../state/pause";
 import type { Answer, Field } from "../wire";
+import { ExhibitView } from "./Exhibit";
 import { Icon } from "./Icon";
 import { StateChip, VoiceNote } from "./Voice";
 
@@ -21,7 +22,8 @@ export function FieldCard({ form, field, microphone, problem }: Props) {
   const { risky } = form.stateOf(field);
   const touch = useCallback(() => form.touch(field), []);
   const change = useCallback((value: Answer) => form.edit(field, value), []);
-  const unsent = open ? undefined : form.unsentText(field);
+  const kept = open ? undefined : form.keptText(field);
+  const substance = useMemo(() => <Substance field={field} risky={risky} />, [risky]);
   return (
     <section
       class="field"
@@ -37,17 +39,7 @@ export function FieldCard({ form, field, microphone, problem }: Props) {
         </h2>
         <StateChip form={form} field={field} microphone={microphone} />
       </header>
-      {risky && (
-        <p class="risk">
-          <Icon of={TriangleAlert} />
-          Risky: check before you approve.
-        </p>
-      )}
-      {field.description && (
-        <p class="description" dir="auto">
-          {field.description}
-        </p>
-      )}
+      {substance}
       {/* Not on pointerdown: a finger that only scrolls past must not stop the question. */}
       <div
         class="control"
@@ -60,16 +52,20 @@ export function FieldCard({ form, field, microphone, problem }: Props) {
           field={field}
           value={form.shown(field)}
           disabled={!open}
+          risky={risky}
           labelId={labelId}
           onChange={change}
           onTouch={touch}
+          onRefuse={(reason) => form.refuse(reason)}
         />
       </div>
       {problem && <p class="problem">{problem}.</p>}
-      {unsent && (
+      {kept && (
         <label class="unsent">
-          Typed here, and not sent
-          <textarea readOnly value={unsent} rows={6} dir="auto" />
+          {form.isUnsent(field)
+            ? "Typed here, and not sent"
+            : "An earlier version, as you typed it here"}
+          <textarea readOnly value={kept} rows={6} dir="auto" />
         </label>
       )}
       <footer>
@@ -77,6 +73,36 @@ export function FieldCard({ form, field, microphone, problem }: Props) {
         {open && <Revert form={form} field={field} />}
       </footer>
     </section>
+  );
+}
+
+/** All that is to be read before the answer. */
+function Substance({ field, risky }: { field: Field; risky: boolean }) {
+  const { warning, effects = [], exhibits = [] } = field.presentation ?? {};
+  return (
+    <>
+      {(risky || warning) && (
+        <p class="risk">
+          <Icon of={TriangleAlert} />
+          {warning ?? "Risky: check before you approve."}
+        </p>
+      )}
+      {field.description && (
+        <p class="description" dir="auto">
+          {field.description}
+        </p>
+      )}
+      {exhibits.map((exhibit) => (
+        <ExhibitView {...exhibit} />
+      ))}
+      {effects.length > 0 && (
+        <ul class="effects" aria-label="Effects">
+          {effects.map((effect) => (
+            <li dir="auto">{effect}</li>
+          ))}
+        </ul>
+      )}
+    </>
   );
 }
 

@@ -6,13 +6,15 @@ import { useChanges } from "../state/observable";
 import { pause } from "../state/pause";
 import { planSubmission } from "../state/submission";
 import type { Field } from "../wire";
+import { CallerNotice } from "./CallerNotice";
 import { FieldCard } from "./FieldCard";
 import { Icon } from "./Icon";
 import { confirmationKey, isComposing } from "./keys";
 import { Outcome } from "./Outcome";
 import { SubmitBar } from "./SubmitBar";
 
-const CONTROL = "[contenteditable=true], input[type=text], input:checked, input, .grip";
+const CONTROL = "[contenteditable=true], .other:has(:checked) > input, input:checked, input, .grip";
+const SIGNS_OF_WORK = ["pointerdown", "pointermove", "touchmove", "wheel", "keydown", "input"];
 
 export function FormPage({ form, inbox }: { form: Form; inbox: Inbox }) {
   useChanges(form);
@@ -27,6 +29,14 @@ export function FormPage({ form, inbox }: { form: Form; inbox: Inbox }) {
   useLayoutEffect(() => {
     // The next Tab then starts in the form. Focus that is somewhere else stays there.
     if (document.activeElement === document.body) page.current!.focus();
+  }, []);
+
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const options = { capture: true, passive: true, signal: listening.signal };
+    for (const kind of SIGNS_OF_WORK)
+      page.current!.addEventListener(kind, () => form.hold(), options);
+    return () => listening.abort();
   }, []);
 
   function goTo(field: Field) {
@@ -95,6 +105,7 @@ export function FormPage({ form, inbox }: { form: Form; inbox: Inbox }) {
           ))}
         </div>
       </div>
+      {open && <CallerNotice form={form} />}
       {open ? (
         <SubmitBar form={form} plan={plan} tried={tried} onSubmit={submit} />
       ) : (

@@ -1,9 +1,26 @@
-import { Ban, Bell, Check, Keyboard, Mic, MicOff, Monitor } from "lucide";
+import {
+  Ban,
+  Bell,
+  Check,
+  CornerUpLeft,
+  Keyboard,
+  Mic,
+  MicOff,
+  Minus,
+  Monitor,
+  Pencil,
+  Unplug,
+  X,
+  type IconNode,
+} from "lucide";
 import type { Form } from "../state/form";
 import type { Inbox } from "../state/inbox";
 import { askToNotify, canAskToNotify } from "../state/notifications";
+import { counted } from "../state/values";
 import type { Summary } from "../wire";
 import { Icon } from "./Icon";
+import { once } from "./keys";
+import { isChecking } from "./Voice";
 
 interface Props {
   inbox: Inbox;
@@ -28,6 +45,7 @@ export function Sidebar({ onShortcuts, ...props }: Props & { onShortcuts(): void
           </section>
         ))}
         {!projects.length && <p class="none">No open prompts</p>}
+        {props.inbox.grants.length > 0 && <Grants inbox={props.inbox} />}
         {history.length > 0 && (
           <section class="history">
             <h2>History</h2>
@@ -45,47 +63,95 @@ export function Sidebar({ onShortcuts, ...props }: Props & { onShortcuts(): void
 }
 
 function OpenEntry({ form, inbox, onChosen }: Props & { form: Form }) {
-  const waiting = form.prompt.fields.filter((field) => form.isOpen(field));
-  const onScreen = waiting.filter((field) => form.stateOf(field).channel === "screen").length;
-  const spoken = form.view.asking ? "Being asked aloud" : "Waits for the voice";
+  const [icon, state] = standingOf(form);
+  const risky = form.prompt.fields.some((field) => form.stateOf(field).risky);
   const choose = () => (inbox.select(form), onChosen());
   return (
     <li>
       <button class="entry" aria-current={form === inbox.selected} onClick={choose}>
-        <Icon of={onScreen && !form.view.asking ? Monitor : Mic} />
-        <span class="title" dir="auto">
+        <Icon of={icon} />
+        <span class="title" dir="auto" title={form.title}>
           {form.title}
         </span>
-        <small>{onScreen && !form.view.asking ? `${onScreen} to answer here` : spoken}</small>
+        <small>
+          {risky && <span class="problem">Risky · </span>}
+          {state}
+        </small>
         {inbox.unseen.has(form) && <span class="count fresh">New</span>}
       </button>
     </li>
   );
 }
 
-const ENDINGS = {
-  open: "Open",
-  answered: "Answered",
-  cancelled: "Cancelled",
-  withdrawn: "Withdrawn",
-  gone: "Ended",
-};
+function standingOf(form: Form): [IconNode, string] {
+  if (form.origin.callerGone) return [Unplug, "Its caller has gone"];
+  if (form.view.asking) return [Mic, isChecking(form) ? "Needs another word" : "Being asked aloud"];
+  const waiting = form.prompt.fields.filter((field) => form.isOpen(field));
+  const unset = waiting.filter((field) => !form.isSet(field));
+  const onScreen = unset.filter((field) => form.stateOf(field).channel === "screen").length;
+  if (onScreen) return [Monitor, `${onScreen} to answer here`];
+  return unset.length < waiting.length
+    ? [Pencil, "Waits for Submit"]
+    : [Mic, "Waits for the voice"];
+}
+
+function endingOf({ status, allowed, byRule, ending }: Summary): [IconNode, string, string?] {
+  if (allowed === true) return [Check, byRule ? "Allowed by a rule" : "Allowed", "allowed"];
+  if (allowed === false) return [X, "Denied", "denied"];
+  if (status === "answered") return [Check, "Answered"];
+  if (status === "cancelled") return [Ban, "Cancelled"];
+  return ending ? [CornerUpLeft, "Left to the agent"] : [Minus, "Not answered here"];
+}
 
 function PastEntry({ entry, inbox, onChosen }: Props & { entry: Summary }) {
-  const answered = entry.status === "answered";
-  const uncollected = answered && inbox.isCollected(entry.id) === false;
-  const facts = [uncollected ? "Not collected" : ENDINGS[entry.status], when(entry), entry.project];
+  const [icon, ending, tone] = endingOf(entry);
+  const uncollected = entry.status === "answered" && inbox.isCollected(entry.id) === false;
+  const facts = [ending, uncollected && "Not collected", when(entry), entry.project];
   const choose = () => inbox.selectPast(entry.id).then(() => inbox.error || onChosen());
   return (
     <li>
-      <button class="entry" aria-current={entry.id === inbox.selected?.id} onClick={choose}>
-        <Icon of={answered ? Check : Ban} />
-        <span class="title" dir="auto">
+      <button
+        class="entry"
+        data-tone={tone}
+        aria-current={entry.id === inbox.selected?.id}
+        onClick={choose}
+      >
+        <Icon of={icon} />
+        <span class="title" dir="auto" title={entry.title}>
           {entry.title}
         </span>
         <small>{facts.filter(Boolean).join(" · ")}</small>
       </button>
     </li>
+  );
+}
+
+function Grants({ inbox }: { inbox: Inbox }) {
+  return (
+    <section class="grants">
+      <h2>Allowed for a session</h2>
+      <ul>
+        {inbox.grants.map((grant) => (
+          <li key={grant.id}>
+            <span class="text" dir="auto">
+              {grant.label}
+              <small>
+                {[grant.agent, grant.project, `used ${counted(grant.uses, "time")}`]
+                  .filter(Boolean)
+                  .join(" · ")}
+              </small>
+            </span>
+            <button
+              class="text-button"
+              aria-label={`Revoke: ${grant.label}`}
+              onClick={once(() => inbox.revoke(grant))}
+            >
+              Revoke
+            </button>
+          </li>
+        ))}
+      </ul>
+    </section>
   );
 }
 

@@ -4,6 +4,7 @@ import type { Submission } from "../state/submission";
 import { MOD, isComposing, once, usePageKeys } from "./keys";
 
 const MISSING_NAMED = 3;
+const LABEL_CHARS = 48;
 const REFUSALS = {
   change: "This has only just appeared or changed. Look it over, then press again.",
   typing: "That typing went into no text box, so it chose and sent nothing.",
@@ -59,22 +60,28 @@ export function SubmitBar({ form, plan, tried, onSubmit }: Props) {
   );
 }
 
+/** A label can be of any length, and what is said about it must still fit. */
+const brief = (label: string) =>
+  label.length > LABEL_CHARS ? `${label.slice(0, LABEL_CHARS).trimEnd()}…` : label;
+
 function hint(form: Form, plan: Submission): string | undefined {
   const asked = form.prompt.fields.find((field) => field.id === form.view.asking);
   const [first, ...others] = plan.leftToVoice;
   if (asked && plan.missing.size === 1 && plan.missing.has(asked)) {
-    return `Answer “${asked.label}” aloud, or here.`;
+    return `Answer “${brief(asked.label)}” aloud, or here.`;
   }
   if (plan.missing.size) return describeMissing(plan);
   if (!first) return undefined;
   const rest = others.length ? ` and ${others.length} more stay` : " stays";
-  return `Sends the screen’s part. “${first.label}”${rest} with the voice.`;
+  return `Sends the screen’s part. “${brief(first.label)}”${rest} with the voice.`;
 }
 
 function describeMissing({ missing }: Submission): string {
   const named = [...missing]
     .slice(0, MISSING_NAMED)
-    .map(([{ label }, problem]) => `${label} (${problem[0].toLowerCase()}${problem.slice(1)})`);
+    .map(
+      ([{ label }, problem]) => `${brief(label)} (${problem[0].toLowerCase()}${problem.slice(1)})`,
+    );
   const more = missing.size > MISSING_NAMED ? [`${missing.size - MISSING_NAMED} more`] : [];
   return `Still needed: ${[...named, ...more].join(", ")}`;
 }

@@ -20,7 +20,7 @@ export function StateChip({ form, field, microphone }: Props & { microphone: Mic
     return (
       <span class="chip live">
         <Level microphone={microphone} />
-        Asking
+        {isChecking(form) ? "Checking" : "Asking"}
       </span>
     );
   }
@@ -31,6 +31,10 @@ export function StateChip({ form, field, microphone }: Props & { microphone: Mic
   if (!open) return null;
   return channel === "voice" ? chip(Mic, "Voice") : chip(Monitor, "Screen");
 }
+
+/** The voice has heard an answer, and needs another word before it counts. */
+export const isChecking = ({ view }: Form) =>
+  view.stage === "reading_back" || view.stage === "confirming_risk";
 
 function chip(icon: IconNode, text: string, tone = "") {
   return (
@@ -60,6 +64,8 @@ function Level({ microphone }: { microphone: Microphone }) {
 
 export function VoiceNote({ form, field }: Props) {
   const { channel, reason, rule, heard } = form.stateOf(field);
+  const open = form.status === "open";
+  const isCarriedOver = open && form.origin.carriedOver?.includes(field.id);
   return (
     <p class="note" aria-live="polite">
       {heard && (
@@ -67,7 +73,13 @@ export function VoiceNote({ form, field }: Props) {
           Heard <q dir="auto">{heard}</q>{" "}
         </span>
       )}
-      {channel === "screen" ? (
+      {open && form.view.asking === field.id && isChecking(form) ? (
+        <strong>Not answered yet. {form.view.said}</strong>
+      ) : isCarriedOver ? (
+        <strong>
+          Filled in with what you gave when this was asked before. It counts once you submit.
+        </strong>
+      ) : channel === "screen" ? (
         <span title={`Rule: ${rule}`}>{reason}</span>
       ) : (
         !heard && progress(form, field)

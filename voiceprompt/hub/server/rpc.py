@@ -182,6 +182,7 @@ class HubServer:
                 asked_at=headline.terms.asked_at,
                 collected=headline.collected,
                 allowed=headline.allowed,
+                by_rule=headline.by_rule,
             )
             for headline in self._store.headlines(limit)
         ]

@@ -64,6 +64,7 @@ class Headline:
     status: Status
     collected: bool
     allowed: bool | None  # the answer, if it was a hook's yes or no
+    by_rule: bool  # a grant allowed it, and nobody was asked
 
 
 class Carryover(Wire):
@@ -288,13 +289,15 @@ def _entry(row: sqlite3.Row) -> Entry:
 
 def _headline(row: sqlite3.Row) -> Headline:
     summary, title, label = json.loads(row["titles"])
-    answers = json.loads(row["response"] or "{}").get("answers", {}) if summary else {}
+    response = json.loads(row["response"] or "{}") if summary else {}
+    answers = response.get("answers", {})
     return Headline(
         terms=Terms(*(row[name] for name in _TERMS)),
         title=summary or title or label,
         status=row["status"],
         collected=bool(row["collected"]),
         allowed=next((answer.get("value") for answer in answers.values()), None),
+        by_rule=bool(answers) and "respondedBy" not in response,
     )
 
 

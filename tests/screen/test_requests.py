@@ -1,0 +1,140 @@
+"""An agent's request on the page: what is approved is what is shown."""
+
+import asyncio
+import json
+import time
+
+import pytest
+from playwright.async_api import expect
+
+from rigs.browser import PHONE, choose, editor, field, hit, ready, submit
+from rigs.hub import hub_stopped  # noqa: F401
+from rigs.page import answers_of, confirm, presented, text
+from rigs.polling import until_async
+from tests.support import agents
+from tests.support.command import voiceprompt
+
+pytestmark = pytest.mark.anyio
+
+SESSION = {"id": "session", "label": "Allow npm test, for this session", "spoken": "From now on"}
+
+
+async def test_a_command_is_shown_exactly_and_only_a_real_line_has_a_number(served, visit):
+    first = "git push  " + "--force-with-lease " * 6 + "<b>"
+    command = f"{first}\n\nrm\u00a0-rf \u202ex\r"
+    facts = {"effects": ["Pushes to main"], "warning": "This overwrites main."}
+    await served.ask(prompt=presented(confirm(), ("command", command), **facts))
+    page = await visit(served.url, **PHONE)
+    lines = page.locator(".lines > div")
+    await expect(lines).to_have_count(3)
+    assert await lines.all_text_contents() == [first, "", "rmU+00A0-rf U+202ExU+000D"]
+    assert [await line.get_attribute("data-number") for line in await lines.all()] == list("123")
+    wrapped, empty = [(await lines.nth(n).bounding_box())["height"] for n in (0, 1)]
+    assert wrapped > 2 * empty
+    await expect(page.locator(".risk")).to_have_text("This overwrites main.")
+    await expect(page.get_by_label("Effects")).to_have_text("Pushes to main")
+
+
+async def test_a_diff_is_coloured_and_counted_even_where_lines_look_like_headers(served, visit):
+    diff = "--- a/x.sql\n+++ b/x.sql\n@@ -7,2 +7,3 @@\n keep\n--- a comment\n+++ i\n+more\n"
+    await served.ask(prompt=presented(confirm(), ("diff", diff, "x.sql")))
+    page = await visit(served.url)
+    await expect(page.locator("figcaption")).to_have_text("x.sql+2 −1")
+    added, removed = (page.locator(f"[data-kind={kind}]") for kind in ("added", "removed"))
+    await expect(removed).to_have_text(["--- a comment"])
+    await expect(added.last).to_have_attribute("data-number", "9")
+    colour = "line => getComputedStyle(line).backgroundColor"
+    assert await added.first.evaluate(colour) != await removed.evaluate(colour)
+
+
+async def test_a_message_is_rendered_inert_with_a_box_to_reply_in(served, visit):
+    message = (
+        "# Done\n\n3. **Fixed** `a<b`\n   - [x] tested\n\n| a | b | c |\n|-|-|-|\n| 1 | | 3 |\n\n"
+        "```sh\nls\npwd\n```\n\n<script>ran=1</script>\n\n"
+        "![pic](/p.png) [bad](javascript:ran=1) [*good*](https://example.com)"
+    )
+    reply = text(format="plain", minLength=1)
+    run = await served.ask(prompt=presented(reply, ("markdown", message), optional=True))
+    page = await visit(served.url)
+    prose = page.locator(".prose")
+    await expect(prose.get_by_role("heading")).to_have_text("Done")
+    await expect(prose.locator("ol[start='3'] > li > p")).to_have_text("Fixed a<b")
+    await expect(prose.locator("ul input")).to_be_checked()
+    await expect(prose.locator("td")).to_have_text(["1", "", "3"])
+    assert await prose.locator("pre").all_text_contents() == ["ls\npwd", "<script>ran=1</script>"]
+    await expect(prose.locator("a, img, script")).to_have_text(["good"])
+    await editor(page, "text").fill("Open a pull request")
+    await submit(page)
+    assert (await answers_of(run))["text"]["text"] == "Open a pull request"
+
+
+async def test_a_grant_is_a_further_answer_and_y_never_picks_it(served, visit):
+    run = await served.ask(prompt=presented(confirm(), grants=[SESSION]))
+    page = await visit(served.url)
+    await choose(page, "go", SESSION["label"])
+    await page.keyboard.press("y")
+    await expect(page.get_by_label("Yes")).to_be_checked()
+    await choose(page, "go", SESSION["label"])
+    await submit(page)
+    assert (await answers_of(run))["go"] == {"type": "confirm", "value": True, "grant": "session"}
+    await served.ask(prompt=presented(confirm(risky=True), grants=[SESSION]))
+    await expect(field(page, "go")).to_contain_text("Risky")
+    await expect(page.get_by_role("radio")).to_have_count(2)
+
+
+async def test_the_countdown_stops_for_work_and_then_names_the_agents_dialog(served, visit):
+    def leaves_in(seconds):
+        return int((time.time() + seconds) * 1000)
+
+    run = await served.ask(prompt=presented(confirm()))
+    served.set_origin(run, leaves_at=leaves_in(179))
+    page = await visit("about:blank")
+    await page.clock.install(time=0)  # a device whose clock is far off
+    await page.goto(served.url)
+    await expect(page.get_by_role("timer")).to_contain_text("Goes back to the agent in 2:")
+    assert served.held_ids == []
+    await field(page, "go").hover()
+    await until_async(lambda: served.held_ids == [run.prompt_id])
+    served.set_origin(run, leaves_at=leaves_in(299))
+    await expect(page.get_by_role("timer")).to_contain_text("waits while you work")
+    await page.clock.run_for(4000)
+    await expect(page.get_by_role("timer")).to_contain_text("in 4:")
+    served.set_origin(run, ending="handed_back")
+    run.withdraw()
+    await expect(page.locator(".outcome")).to_contain_text("Its own dialog has this now")
+    await expect(page.locator(".entry")).to_contain_text("Left to the agent")
+
+
+async def test_real_hooks_are_denied_with_a_reason_granted_listed_and_revoked(visit, tmp_path):
+    def hook(command):
+        request = agents.permission("Bash", tmp_path, command=command) | {"turn_id": "1"}
+        return agents.running("hook", "codex", *agents.SILENT_SERVE[1:], stdin=request)
+
+    async def decision(process):
+        output = json.loads(await asyncio.to_thread(process.stdout.read))
+        return output["hookSpecificOutput"]["decision"]
+
+    page = await visit(agents.page().url)
+    with hook("npm install left-pad") as process:
+        await ready(page)
+        await expect(page.locator(".lines")).to_have_text("npm install left-pad")
+        await page.keyboard.press("n")
+        await page.get_by_label("What to tell the agent").fill("use yarn")
+        await submit(page)
+        denial = await decision(process)
+    assert denial["behavior"] == "deny" and "use yarn" in denial["message"]
+    with hook("npm test") as process:
+        await hit(page.locator(".grant input:enabled").first)
+        await submit(page)
+        assert (await decision(process))["behavior"] == "allow"
+    with hook("npm test") as process:
+        assert (await decision(process))["behavior"] == "allow"
+
+    await expect(page.locator(".history .title")).to_contain_text(["npm test"] * 2 + ["left-pad"])
+    endings = ["Allowed by a rule ·", "Allowed ·", "Denied ·"]
+    await expect(page.locator(".history small")).to_contain_text(endings)
+    await expect(page.locator(".grants")).to_contain_text("used 1 time")
+    await page.get_by_role("button", name="Revoke").click()
+    await expect(page.locator(".grants")).to_have_count(0)
+    printed = voiceprompt("history").stdout
+    assert "  denied  npm install left-pad\n" in printed and "    | npm test\n" in printed
