@@ -13,7 +13,10 @@ class ToolCall(NamedTuple):
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    """Each request of the agent's main loop gets the next step: a text, a call, or several."""
+    """Each request of the agent's main loop gets the next step.
+
+    That is a text, a call, a list of them, or a function that makes one of the request.
+    """
 
     def __init__(self, steps):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -28,6 +31,7 @@ class ScriptedModel(ThreadingHTTPServer):
             return ["Untitled"]
         self.requests.append(request)
         step = next(iter(self.steps[len(self.requests) - 1 :]), "Nothing is left to do.")
+        step = step(request) if callable(step) else step
         return step if isinstance(step, list) else [step]
 
     def told(self, step):

@@ -1,10 +1,12 @@
-"""A network namespace with loopback alone, so that an agent can reach nothing but our model."""
+"""Keeps an agent from the user's settings, and from any network but loopback."""
 
 import fcntl
 import shutil
 import socket
 import struct
 import subprocess
+
+from voiceprompt.base.places import model_cache
 
 OFFLINE = ["unshare", "--map-root-user", "--net"]
 
@@ -20,3 +22,11 @@ def bring_loopback_up():
     assert [name for _, name in socket.if_nameindex() if name.startswith(("eth", "en", "wl"))] == []
     with socket.socket() as any_socket:
         fcntl.ioctl(any_socket, _SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", _UP))
+
+
+def scratch_user(folder):
+    """An environment in which every agent's settings are below `folder`."""
+    moved = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "XDG_CONFIG_HOME")
+    models = str(model_cache())
+    homes = dict.fromkeys(["HOME", "USERPROFILE"], str(folder))
+    return dict.fromkeys(moved, "") | homes | {"VOICEPROMPT_CACHE": models}

@@ -1,4 +1,7 @@
-"""Starts an agent in a pseudo-terminal, with its settings below $HOME and its model at `url`."""
+"""An agent in a pseudo-terminal, with its settings below $HOME.
+
+Each function that is named for an agent gives its command and variables, for a model at `url`.
+"""
 
 import json
 import os
@@ -9,20 +12,28 @@ from pathlib import Path
 import pexpect
 import psutil
 import pyte
+import pytest
 
+from rigs.agents.offline import can_go_offline
 from rigs.polling import until
 
 PACKAGES = Path(__file__).parent / "node_modules"
 KEY = "sk-ant-dummy-key-for-a-scripted-model"
 _ROWS, _COLUMNS = 50, 160
 
+needs_agents = pytest.mark.skipif(
+    not (PACKAGES.exists() and can_go_offline()),
+    reason="needs `scripts/setup test`, and a network namespace to keep the agents offline",
+)
+
 
 class Terminal:
-    def __init__(self, command, env):
+    def __init__(self, launch, *arguments):
+        command, env = launch
         self._screen = pyte.Screen(_COLUMNS, _ROWS)
         self._child = pexpect.spawn(
             str(command[0]),
-            command[1:],
+            [*command[1:], *arguments],
             env=os.environ | {"TERM": "xterm-256color"} | env,
             dimensions=(_ROWS, _COLUMNS),
         )
@@ -61,7 +72,7 @@ class Terminal:
                     stream.feed(output)
 
 
-def program(package, path):
+def _program(package, path):
     """The binary for this machine, since npm is told to run no install scripts."""
     return next(PACKAGES.glob(f"{package}-linux-*64/{path}"), None)
 
@@ -71,7 +82,7 @@ def _merge(path, settings):
     path.write_text(json.dumps((json.loads(path.read_text()) if path.exists() else {}) | settings))
 
 
-def claude_code(url, *arguments):
+def claude_code(url):
     _merge(
         Path.home() / ".claude.json",
         {
@@ -86,10 +97,10 @@ def claude_code(url, *arguments):
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "DISABLE_AUTOUPDATER": "1",
     }
-    return Terminal([program("@anthropic-ai/claude-code", "claude"), *arguments], env)
+    return [_program("@anthropic-ai/claude-code", "claude")], env
 
 
-def opencode(url, *arguments):
+def opencode(url):
     settings = {
         "model": "anthropic/claude-sonnet-4-5",
         "provider": {"anthropic": {"options": {"baseURL": f"{url}/v1", "apiKey": KEY}}},
@@ -101,10 +112,10 @@ def opencode(url, *arguments):
         "OPENCODE_DISABLE_MODELS_FETCH": "1",
         "OPENCODE_EXPERIMENTAL_PLAN_MODE": "1",
     }
-    return Terminal([program("opencode", "bin/opencode"), *arguments], env)
+    return [_program("opencode", "bin/opencode")], env
 
 
-def copilot(url, *arguments):
+def copilot(url):
     _merge(Path.home() / ".copilot/config.json", {"trustedFolders": [str(Path.cwd())]})
     env = {
         "COPILOT_OFFLINE": "true",
@@ -114,10 +125,10 @@ def copilot(url, *arguments):
         "COPILOT_PROVIDER_API_KEY": KEY,
         "COPILOT_MODEL": "claude-sonnet-4.5",
     }
-    return Terminal([program("@github/copilot", "copilot"), *arguments], env)
+    return [_program("@github/copilot", "copilot")], env
 
 
-def codex(url, *arguments):
+def codex(url):
     settings = [
         'model="mock"',
         'model_provider="mock"',
@@ -127,5 +138,4 @@ def codex(url, *arguments):
         f'projects={{"{Path.cwd()}"={{trust_level="trusted"}}}}',
     ]
     options = [word for setting in settings for word in ("-c", setting)]
-    command = [program("@openai/codex", "vendor/*/bin/codex"), *options, *arguments]
-    return Terminal(command, {"MOCK_KEY": KEY})
+    return [_program("@openai/codex", "vendor/*/bin/codex"), *options], {"MOCK_KEY": KEY}

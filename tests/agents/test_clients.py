@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from rigs.agents.offline import OFFLINE, scratch_user
+from rigs.agents.terminal import needs_agents
 from rigs.hub import hub_stopped  # noqa: F401
-from tests.support import codex
 from tests.support.agents import (
     ASK,
     CONFIRM,
@@ -22,14 +23,14 @@ from tests.support.agents import (
     http_server,
     only_open_form,
     page,
-    scratch_user,
 )
 from tests.support.command import COMMAND
 from voiceprompt.cli import main
 from voiceprompt.prompt.tool import input_schema
 
 pytestmark = pytest.mark.skipif(
-    not (shutil.which("node") and codex.CODEX.exists()), reason="needs `scripts/setup test`"
+    not (shutil.which("node") and (NPM_CLIENTS / "node_modules").exists()),
+    reason="needs `scripts/setup test`",
 )
 
 SHORT_WAIT = ["--timeout", "0.5"]
@@ -103,15 +104,13 @@ def allow(value):
     return {"allow": {"type": "confirm", "value": value}}
 
 
+@needs_agents
 def test_codex_as_install_sets_it_up_asks_and_obeys_the_hook(home, tmp_path, monkeypatch):
-    if not shutil.which("unshare") or subprocess.run([*codex.OFFLINE, "true"]).returncode:
-        pytest.skip("needs a network namespace, to keep Codex offline")
     for name, value in scratch_user(tmp_path).items():
         monkeypatch.setenv(name, value)
     project, elsewhere = tmp_path / "shop", tmp_path / "elsewhere"
     for folder in (project, elsewhere, tmp_path / ".codex"):
         folder.mkdir()
-    (tmp_path / ".codex/config.toml").write_text(codex.CONFIG)
     (home / "settings.toml").write_text('policy = "screen-only"\nopen_browser = false\n')
     assert main(["install", "codex", "--no-download"]) == 0
 
@@ -124,7 +123,7 @@ def test_codex_as_install_sets_it_up_asks_and_obeys_the_hook(home, tmp_path, mon
         ({"name": "exec_command", "arguments": {"cmd": patch, "workdir": str(elsewhere)}}, None),
     ]
     done = subprocess.run(
-        [*codex.OFFLINE, sys.executable, "-m", "tests.support.codex"],
+        [*OFFLINE, sys.executable, "-m", "tests.support.codex"],
         input=json.dumps(dict(zip(["calls", "answers"], zip(*steps, strict=True), strict=True))),
         env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
         cwd=project,

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from rigs.agents.offline import scratch_user
 from rigs.hub import hub_stopped  # noqa: F401
 from rigs.room import room  # noqa: F401
-from tests.support.agents import scratch_user
 from tests.support.command import voiceprompt
 from voiceprompt.agents.setup import command_line
 from voiceprompt.cli import main

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.agents import scratch_user
+from rigs.agents.offline import scratch_user
 from voiceprompt.agents import AGENT_NAMES, agent_named
 from voiceprompt.agents.setup import command_line, entries, files
 from voiceprompt.agents.setup.jsonc import JsonDocument

@@ -8,7 +8,6 @@ from pathlib import Path
 from rigs.hub import Tab
 from rigs.polling import until
 from tests.support.command import COMMAND
-from voiceprompt.base.places import model_cache
 from voiceprompt.hub import paths
 from voiceprompt.hub.client.sync import HubClient
 
@@ -60,11 +59,3 @@ def http_server(*options):
         url = server.stdout.readline().strip()
         assert url, server.stderr.read()
         yield url, paths.path("serve-token").read_text()
-
-
-def scratch_user(folder):
-    """An environment in which every agent's settings are below `folder`."""
-    moved = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "XDG_CONFIG_HOME")
-    models = str(model_cache())
-    homes = dict.fromkeys(["HOME", "USERPROFILE"], str(folder))
-    return dict.fromkeys(moved, "") | homes | {"VOICEPROMPT_CACHE": models}

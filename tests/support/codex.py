@@ -4,59 +4,19 @@
 under OFFLINE, so that nothing in it can reach more than loopback.
 """
 
-import fcntl
 import json
 import os
-import socket
-import struct
 import subprocess
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from rigs.agents import terminal
+from rigs.agents.model import ScriptedModel, ToolCall
+from rigs.agents.offline import bring_loopback_up
 from rigs.polling import until
-from tests.support.agents import NPM_CLIENTS, open_forms, page
+from tests.support.agents import open_forms, page
 from voiceprompt.hub.client import launch
-
-CODEX = NPM_CLIENTS / "node_modules/.bin/codex"
-OFFLINE = ["unshare", "--map-root-user", "--net"]
-PORT = 8000  # the network is ours alone
-CONFIG = f"""model = "mock"
-model_provider = "mock"
-approval_policy = "on-request"
-
-[model_providers.mock]
-name = "mock"
-base_url = "http://127.0.0.1:{PORT}/v1"
-env_key = "MOCK_KEY"
-"""
-_SET_INTERFACE_FLAGS, _UP = 0x8914, 1
-
-
-class Model(BaseHTTPRequestHandler):
-    """The Responses API. It makes the next of `server.calls`, and then says that it is done."""
-
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(request)
-        done = len(outputs_in(request))
-        item = {"type": "message", "role": "assistant", "content": []}
-        if done < len(self.server.calls):
-            call = self.server.calls[done]
-            item = call | {"type": "function_call", "call_id": f"call{done}"}
-            item["arguments"] = json.dumps(call["arguments"])
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.end_headers()
-        for event in (
-            {"type": "response.output_item.done", "item": item},
-            {"type": "response.completed", "response": {"id": f"response{done}"}},
-        ):
-            self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
-
-    def log_message(self, *_):
-        pass
 
 
 def outputs_in(request):
@@ -107,13 +67,11 @@ def answer(tab, answers, forms):
 
 
 def run(calls, answers):
-    model = ThreadingHTTPServer(("127.0.0.1", PORT), Model)
-    model.calls, model.requests, forms = calls, [], []
-    threading.Thread(target=model.serve_forever, daemon=True).start()
+    model, forms = ScriptedModel(ToolCall(**call) for call in calls), []
     tab = page()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    environment = os.environ | {"MOCK_KEY": "dummy"}
-    with subprocess.Popen([CODEX, "app-server"], env=environment, **pipes) as codex:
+    command, variables = terminal.codex(model.url)
+    with subprocess.Popen([*command, "app-server"], env=os.environ | variables, **pipes) as codex:
         editor = Editor(codex)
         editor.call("initialize", clientInfo={"name": "test", "version": "1"})
         editor.trust_hooks()
@@ -130,12 +88,6 @@ def run(calls, answers):
         "dialogs": editor.dialogs,
         "page_token": tab.url.split("/")[3],
     }
-
-
-def bring_loopback_up():
-    assert [name for _, name in socket.if_nameindex() if name.startswith(("eth", "en", "wl"))] == []
-    with socket.socket() as any_socket:
-        fcntl.ioctl(any_socket, _SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", _UP))
 
 
 if __name__ == "__main__":
