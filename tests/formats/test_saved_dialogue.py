@@ -30,7 +30,7 @@ def test_version_1_resumes_in_the_middle_of_a_risky_read_back():
 
 @pytest.mark.parametrize(
     "text",
-    [SAVED[:500], "[]", "{}", '{"version": 1}', json.dumps(json.loads(SAVED) | {"version": 2})],
+    [SAVED[:500], "[]", "{}", '{"version": 1}', json.dumps(json.loads(SAVED) | {"version": 3})],
     ids=["cut off", "a list", "empty", "no state", "from a later version"],
 )
 def test_anything_else_is_bad_input(text):

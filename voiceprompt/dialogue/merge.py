@@ -71,12 +71,13 @@ class Merge:
             raise Refused(" ".join(problems))
         return answers
 
-    def record(self, field: Field, answer: Answer, channel: Channel) -> bool:
+    def record(self, field: Field, answer: Answer, channel: Channel, note: str) -> bool:
         """Takes an answer. True if it differs from one that the field had."""
         own = self._state.fields[field.id]
         earlier = own.answer or own.former
         if answer != own.answer:
-            own.answer, own.answered_by = answer, channel
+            own.answer, own.answered_by, own.note = answer, channel, ""
+        own.note = note or own.note
         own.former = own.draft = own.touch_timer = None
         self._state.revision += 1
         return earlier is not None and earlier != answer
@@ -126,11 +127,14 @@ class Merge:
                 answered_by=own.answered_by,
                 draft=own.draft,
                 heard=own.heard,
+                note=(own.answer and own.note) or None,
             )
         return View(
             status=state.status,
             revision=state.revision,
             asking=state.talk.field_id if state.talk else None,
+            stage=state.talk.stage if state.talk else None,
+            said=state.talk.text if state.talk else None,
             can_ask_aloud=self.can_ask_aloud(),
             fields=fields,
         )
@@ -152,4 +156,5 @@ class Merge:
             responded_at=at_ms,
             prompt_id=prompt_id,
             channels=channels,
+            notes={name: own.note for name, own in state.fields.items() if own.note} or None,
         )

@@ -16,6 +16,10 @@ class Stage(StrEnum):
     CONFIRMING_RISK = "confirming_risk"  # only the second, different word takes `proposed`
     DICTATING = "dictating"  # the whole reply is the text
 
+    @property
+    def reads_back(self) -> bool:
+        return self in (Stage.READING_BACK, Stage.CONFIRMING_RISK)
+
 
 @dataclass(frozen=True)
 class Question:
@@ -27,6 +31,7 @@ class Question:
     stage: Stage = Stage.ASKING
     proposed: Answer | None = None  # what is read back, or the value that a change starts from
     previous: Field | None = None  # the field just answered, which "no, I meant…" corrects
+    note: str = ""  # the words that came with `proposed`
 
 
 @dataclass(frozen=True)
@@ -76,7 +81,7 @@ class Interpretation:
     answer: Answer | None = None  # with ANSWER and CHECK; always valid for the field
     risky: bool = False  # with CHECK: the read-back asks for the second word
     correction: Answer | None = None  # with BACK: the new answer to `Question.previous`
-    hint: str = ""  # with UNCLEAR: a sentence to say about why ("Keep at least two.")
+    hint: str = ""  # a sentence to say first: why it was unclear, or with HELP what was asked for
     runner_up: str = ""
     doubtful: bool = False  # with CHECK: it would be read back even if it were not risky
     note: str = ""  # with ANSWER and CHECK: words that came with the answer ("no, use staging")

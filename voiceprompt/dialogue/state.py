@@ -10,7 +10,7 @@ from voiceprompt.dialogue.view import Status
 from voiceprompt.prompt.answers import Answer, Channel
 from voiceprompt.routing.router import Route
 
-VERSION = 1
+VERSION = 2
 
 
 class FieldState(BaseModel):
@@ -23,6 +23,7 @@ class FieldState(BaseModel):
     draft: Answer | None = None
     touch_timer: int | None = None  # the voice leaves it alone until this timer is done
     heard: str | None = None
+    note: str = ""  # the words that came with the answer
 
     @property
     def is_open(self) -> bool:
@@ -35,6 +36,7 @@ class Talk(BaseModel):
     field_id: str
     stage: Stage = Stage.ASKING
     proposed: Answer | None = None
+    note: str = ""  # the words that came with `proposed`
     misses: int = 0
     turns: int = 0
     turn_id: int = 0

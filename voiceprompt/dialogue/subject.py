@@ -4,6 +4,8 @@ from voiceprompt.dialogue.question import Question, Stage
 from voiceprompt.language import Language
 from voiceprompt.prompt.answers import Answer, EditTextAnswer, ReorderAnswer
 from voiceprompt.prompt.fields import Choice, Confirm
+from voiceprompt.prompt.presentation import Grant
+from voiceprompt.routing.risk import is_risky
 
 _STEM_LETTERS = 7  # "authorize" is too near to "authorization"
 
@@ -29,6 +31,14 @@ def is_dictation(question: Question) -> bool:
     return isinstance(value, EditTextAnswer) and not value.text.strip()
 
 
+def grants_offered(question: Question) -> tuple[Grant, ...]:
+    """The wider yeses that may be given. What is risky is only ever allowed once."""
+    field = question.field
+    if field.presentation is None or is_risky(field, question.policy, question.prompt):
+        return ()
+    return field.presentation.grants
+
+
 def has_own_labels(field: Confirm) -> bool:
     return (field.confirm_label.lower(), field.deny_label.lower()) != ("yes", "no")
 
@@ -38,6 +48,8 @@ def second_word(question: Question, language: Language) -> str:
     field, prompt = question.field, question.prompt
     texts = [prompt.title, prompt.intro, field.label, field.description]
     texts += [text for choice in field.choices for text in (choice.label, choice.description)]
+    if shown := field.presentation:
+        texts += [shown.spoken, *(grant.spoken for grant in shown.grants)]
     if isinstance(field, Confirm):
         texts += [field.confirm_label, field.deny_label]
     said = " ".join(filter(None, texts)).casefold()

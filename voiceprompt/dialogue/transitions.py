@@ -1,5 +1,6 @@
 """The dialogue's transitions, all in one place."""
 
+from collections.abc import Mapping
 from typing import assert_never
 
 from voiceprompt.base.errors import Refused
@@ -19,9 +20,16 @@ from voiceprompt.prompt.request import Prompt
 from voiceprompt.routing.policy import Policy
 from voiceprompt.routing.risk import is_risky_answer
 from voiceprompt.routing.router import whole_prompt_reason
+from voiceprompt.routing.script import script_of
 
 # Replies that are no misses ("repeat", "wait", one more change) must also come to an end.
 MAX_TURNS_A_FIELD = 20
+
+
+def _patience_seconds(question: Question) -> float:
+    timeouts = question.policy.timeouts
+    holds_up_an_agent = question.field.is_optional and question.stage is Stage.ASKING
+    return timeouts.next_step_seconds if holds_up_an_agent else timeouts.reply_seconds
 
 
 class Transition:
@@ -63,8 +71,8 @@ class Transition:
             case on.Edit(field_id, draft):
                 self.merge.set_draft(self.merge.field(field_id), draft)
                 self._touch(self.merge.field(field_id))
-            case on.Submit(revision, answers):
-                self._submit(self.merge.submitted(revision, answers))
+            case on.Submit(revision, answers, notes):
+                self._submit(self.merge.submitted(revision, answers), notes or {})
             case on.Cancel(by):
                 self._hush(Notice.WITHDRAWN)
                 self._cancel(by)
@@ -115,13 +123,13 @@ class Transition:
         self.state.cancelled_by = by
         self._settle("cancelled")
 
-    def _take(self, answers: dict[str, Answer], channel: Channel) -> None:
+    def _take(self, answers: dict[str, Answer], channel: Channel, notes: Mapping[str, str]) -> None:
         changed = []
         for field_id, answer in answers.items():
             field = self.merge.field(field_id)
             if answer != self.state.fields[field_id].answer:
                 self.actions.append(do.Answered(field_id, answer, channel))
-            if self.merge.record(field, answer, channel):
+            if self.merge.record(field, answer, channel, notes.get(field_id, "").strip()):
                 changed.append(field)
         if not changed:
             return
@@ -140,7 +148,9 @@ class Transition:
         before = self.merge.before(field)
         if before and self.state.fields[before.id].answered_by != "voice":
             before = None
-        return Question(self.prompt, field, self.policy, talk.stage, talk.proposed, before)
+        return Question(
+            self.prompt, field, self.policy, talk.stage, talk.proposed, before, talk.note
+        )
 
     def _begin_talk(self, field: Field) -> Talk:
         self.state.announced = None
@@ -157,13 +167,14 @@ class Transition:
         if talk.turns > MAX_TURNS_A_FIELD:
             self._hand_over(talk, reasons.TOO_MANY_TURNS)
             return
-        words = words or wording.question(self._question(talk))
+        question = self._question(talk)
+        words = words or wording.question(question)
         opening = "" if self.state.opening_said else wording.opening(self.prompt, self.policy)
         lead = f"{opening} " if opening else ""
         self.state.opening_said = True
         talk.turn_id = self.state.next_id()
         talk.text, talk.must_hear_chars = lead + words.text, len(lead) + words.must_hear_chars
-        talk.timeout_seconds = seconds or self.policy.timeouts.reply_seconds
+        talk.timeout_seconds = seconds or _patience_seconds(question)
         self.actions.append(do.Ask(self.turn(talk)))
 
     def _reply(self, talk: Talk, heard: Heard) -> None:
@@ -171,25 +182,35 @@ class Transition:
         meant = understand(question, heard)
         self.state.fields[talk.field_id].heard = meant.heard or None
         self.actions.append(do.Replied(talk.field_id, meant))
+        note = meant.note or (talk.note if meant.answer == talk.proposed else "")
+        if meant.answer is not None and meant.hint:
+            self.actions.append(do.Say(meant.hint))
         match meant.outcome:
             case Outcome.ANSWER:
-                self._answer(question.field, question.field.accept(meant.answer))
+                self._answer(question.field, question.field.accept(meant.answer), note)
             case Outcome.CHECK:
                 talk.stage = Stage.CONFIRMING_RISK if meant.risky else Stage.READING_BACK
-                talk.proposed = question.field.accept(meant.answer)
+                talk.proposed, talk.note = question.field.accept(meant.answer), note
                 self._ask(talk)
+            case Outcome.SILENCE | Outcome.CANCEL if question.field.is_optional:
+                self._let_go(talk)
+            case Outcome.UNCLEAR if question.field.is_optional and (
+                talk.misses or heard.overran or not talk.stage.reads_back
+            ):
+                self._let_go(talk)  # only what took work to dictate is asked about again
             case Outcome.DICTATE:
                 talk.stage = Stage.DICTATING
                 self._ask(talk)
             case Outcome.REJECT:
                 talk.stage, talk.proposed = Stage.ASKING, self._starting_value(question.field)
+                talk.note = ""
                 self._miss(talk, meant)
             case Outcome.UNCLEAR | Outcome.SILENCE:
                 self._miss(talk, meant)
             case Outcome.REPEAT:
                 self._ask(talk)
             case Outcome.HELP:
-                self._ask(talk, wording.help(question))
+                self._ask(talk, wording.help(question, meant.hint))
             case Outcome.WAIT:
                 self._say(Notice.TAKE_YOUR_TIME)
                 self._ask(talk, Wording("", 0), self.policy.timeouts.wait_seconds)
@@ -208,20 +229,19 @@ class Transition:
         field = self.merge.field(talk.field_id)
         answer = field.accept(given)
         if is_risky_answer(answer, field, self.policy, self.prompt):
-            talk.stage, talk.proposed = Stage.CONFIRMING_RISK, answer
+            talk.stage, talk.proposed, talk.note = Stage.CONFIRMING_RISK, answer, ""
             self._ask(talk)
         else:
             self._answer(field, answer)
 
-    def _answer(self, field: Field, answer: Answer) -> None:
+    def _answer(self, field: Field, answer: Answer, note: str = "") -> None:
         self.state.talk = None
         self.actions.append(do.Acknowledge())
-        if answer.type == "singleSelect" and len(self.merge.open_fields()) > 1:
+        chosen = script_of(field, self.policy).entries.get(getattr(answer, "selected_id", ""))
+        if chosen and len(self.merge.open_fields()) > 1:
             # Naming the choice lets the person correct a mishearing while they still can.
-            labels = [each.label for each in field.choices if each.id == answer.selected_id]
-            if labels:
-                self._say(Notice.TAKEN, *labels)
-        self._take({field.id: answer}, "voice")
+            self._say(Notice.TAKEN, chosen.label)
+        self._take({field.id: answer}, "voice", {field.id: note})
 
     def _miss(self, talk: Talk, meant: Interpretation) -> None:
         talk.misses += 1
@@ -251,6 +271,9 @@ class Transition:
 
     def _hand_over(self, talk: Talk, reason: Reason) -> None:
         field = self.merge.field(talk.field_id)
+        if field.is_optional and reason.code in reasons.GAVE_UP:
+            self._let_go(talk)
+            return
         self.state.talk = None
         if not self.state.has_screen:
             self._settle("withdrawn")
@@ -265,6 +288,12 @@ class Transition:
                     self._move(other, together)
         self.actions.append(do.ShowScreen())
         self._announce(field, Notice.HANDED_OVER, field.label)
+
+    def _let_go(self, talk: Talk) -> None:
+        """Ends an optional prompt unanswered."""
+        if talk.proposed is not None:
+            self._say(Notice.NOTHING_SENT)
+        self._settle("withdrawn")
 
     def _move(self, field: Field, reason: Reason) -> None:
         own = self.state.fields[field.id]
@@ -310,10 +339,10 @@ class Transition:
             seconds = self.policy.timeouts.touched_seconds
             self.actions.append(do.StartTimer(own.touch_timer, seconds))
 
-    def _submit(self, answers: dict[str, Answer]) -> None:
+    def _submit(self, answers: dict[str, Answer], notes: Mapping[str, str]) -> None:
         if self.state.talk is None or self.state.talk.field_id in answers:
             self._hush(Notice.WITHDRAWN)
-        self._take(answers, "screen")
+        self._take(answers, "screen", notes)
 
     def _show_screen_if_needed(self) -> None:
         if self.state.has_screen and any(

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from voiceprompt.dialogue.question import Stage
 from voiceprompt.dialogue.reasons import ReasonCode
 from voiceprompt.prompt.answers import Answer, Channel, Wire
 
@@ -19,11 +20,14 @@ class FieldView(Wire):
     answered_by: Channel | None = None
     draft: Answer | None = None  # edited on a screen and not yet submitted
     heard: str | None = None  # the last thing that was said to it
+    note: str | None = None  # the words that came with the answer
 
 
 class View(Wire):
     status: Status
     revision: int  # grows whenever an answer changes
     asking: str | None = None  # the id of the field that the voice is on
+    stage: Stage | None = None  # how far the voice is with it
+    said: str | None = None  # the words of that turn
     can_ask_aloud: bool = False
     fields: dict[str, FieldView]

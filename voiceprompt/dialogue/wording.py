@@ -1,11 +1,13 @@
 """What is said in a turn. The sentences themselves are in the language file."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.subject import (
+    grants_offered,
     has_own_labels,
     is_dictation,
     listed,
@@ -16,7 +18,6 @@ from voiceprompt.language import Language
 from voiceprompt.language.speech import as_sentence, spoken, unspeakable
 from voiceprompt.language.words import split_camel_case
 from voiceprompt.prompt.answers import (
-    Answer,
     ConfirmAnswer,
     EditTextAnswer,
     MultiSelectAnswer,
@@ -27,6 +28,7 @@ from voiceprompt.prompt.fields import Confirm, EditText, Field, MultiSelect, Reo
 from voiceprompt.prompt.request import Prompt
 from voiceprompt.routing.policy import Policy
 from voiceprompt.routing.risk import is_risky, risky_choices
+from voiceprompt.routing.script import Entry, script_of
 
 _MOST_NAMED_FIELDS = 3
 _LONGEST_NAMED_LABEL = 60
@@ -34,6 +36,7 @@ _SHORTEST_BARE_QUESTION = 3
 _VERDICTS = ("yes", "carry_on", "loose_yes", "approval", "faint_yes", "no", "stop", "cancel")
 _AFTER = {Outcome.SILENCE: "after_silence", Outcome.UNCLEAR: "after_unclear"}
 _HELP = {
+    "confirm": "help_confirm",
     "singleSelect": "help_select",
     "multiSelect": "help_multi",
     "reorder": "help_reorder",
@@ -56,6 +59,7 @@ class Notice(StrEnum):
     NOTHING_BEFORE = "nothing_before"
     ASKING_AGAIN = "asking_again"
     CANCELLED = "cancelled"
+    NOTHING_SENT = "nothing_sent"
     NO_SCREEN = "no_screen"
     FROM_PROJECT = "from_project"  # takes the project's name
     TAKEN = "taken"  # takes the chosen option's label
@@ -69,40 +73,20 @@ def opening(prompt: Prompt, policy: Policy) -> str:
 def question(
     question: Question, *, attempt: int = 0, after: Interpretation | None = None
 ) -> Wording:
-    """The turn's words. A later attempt has other words, and first says what went wrong."""
-    language = question.policy.language
-    preface = _preface(after, attempt, language)
-    if question.stage in (Stage.READING_BACK, Stage.CONFIRMING_RISK):
-        text = _joined(preface, _read_back(question, language), closing(question, attempt))
-        return Wording(text, len(text))
-    field, policy = question.field, question.policy
-    head = _joined(preface, _asked(field, language))
-    text = _joined(
-        head,
-        "" if field.presentation else _sentence(field.description, language),
-        "" if is_dictation(question) else _contents(question, language),
-        closing(question, attempt),
-    )
-    risky = is_risky(field, policy, question.prompt) or risky_choices(field, policy)
-    return Wording(text, len(text if risky else head))
+    """The turn's words. A later attempt first says what went wrong, and is shorter."""
+    preface = _preface(after, attempt, question.policy.language)
+    return _after(preface, _turn(question, attempt, again=attempt > 0))
 
 
-def help(question: Question) -> Wording:
-    """What can be said now. It ends by asking again, so that it can be answered."""
-    language = question.policy.language
-    if question.stage is Stage.READING_BACK:
-        advice = language.say("help_read_back")
-    elif question.stage is Stage.CONFIRMING_RISK or is_dictation(question):
-        advice = ""  # the question itself says all that there is to say
-    elif isinstance(question.field, Confirm):
-        advice = language.say("help_confirm")
-    else:
-        advice = language.say(_HELP[question.field.type])
-    lead = question.policy.dialogue.lead_word
+def help(question: Question, told: str = "") -> Wording:
+    """What was asked for, or else what can be said now. It then asks again."""
+    if told:
+        return _after(told, _turn(question, 0, again=True))
+    language, lead = question.policy.language, question.policy.dialogue.lead_word
+    advice = [language.say(sentence) for sentence in _advice(question)]
     lead_advice = lead and language.say("hint_lead_word", word=spoken(lead, language))
-    advice = _joined(advice, lead_advice, language.say("help_commands"))
-    asked = _ask(question)
-    return Wording(_joined(advice, asked.text), len(advice) + 1 + asked.must_hear_chars)
+    preface = _joined(*advice, lead_advice, language.say("help_commands"))
+    return _after(preface, _turn(question, 0, again=question.field.is_optional))
 
 
 def notice(kind: Notice, policy: Policy, *labels: str) -> str:
@@ -121,21 +105,96 @@ def notice(kind: Notice, policy: Policy, *labels: str) -> str:
     return language.say("on_screen_count" if labels[1:] else "on_screen_unnamed", count=len(labels))
 
 
-def entries(question: Question, language: Language) -> str:
+def entries(question: Question, language: Language, *, again: bool = False) -> str:
     """The numbered choices, as a question reads them out."""
-    choices = listed(question)
-    names = [_name(choice.label, language) for choice in choices]
+    script = script_of(question.field, question.policy)
+    choices = [script.entries[choice.id] for choice in listed(question)]
+    names = [_entry_name(entry, language) for entry in choices]
     # "1, 2 replicas" would be heard as two numbers, and so would "2 point 4. 4, nightly".
     edges = [name[:1] for name in names] + [name[-1:] for name in names[:-1]]
     entry = "numeric_entry" if any(map(str.isdecimal, edges)) else "entry"
     said = []
     for number, (name, choice) in enumerate(zip(names, choices, strict=True), 1):
         said.append(language.say(entry, number=number, label=name))
-        said.append(_sentence(choice.description, language))
+        if choice.risky or not (again or script.brief):
+            said.append(_sentence(choice.description, language))
     return _joined(*said)
 
 
-_ask = question  # `help` has a parameter of that name
+def _entry_name(entry: Entry, language: Language) -> str:
+    name = ", ".join(_name(text, language) for text in (entry.label, entry.badge) if text)
+    return language.say("recommended", label=name) if entry.recommended else name
+
+
+def _turn(question: Question, attempt: int, *, again: bool) -> Wording:
+    field, policy, language = question.field, question.policy, question.policy.language
+    if question.stage.reads_back:
+        text = _joined(_read_back(question, language), closing(question, attempt))
+        return Wording(text, len(text))
+    script, risky = script_of(field, policy), is_risky(field, policy, question.prompt)
+    head, description = _sentence(script.question, language), script.description
+    if again and not risky and (field.choices or _is_a_document(field)):
+        head, description = "" if field.is_optional else _closing_question(head), ""
+    text = _joined(
+        head,
+        _sentence(description, language),
+        "" if is_dictation(question) else _contents(question, language, again=again),
+        "" if again or is_dictation(question) else _offers(question, language),
+        closing(question, attempt),
+    )
+    return Wording(text, len(text if risky or risky_choices(field, policy) else head))
+
+
+def _after(preface: str, words: Wording) -> Wording:
+    text = _joined(preface, words.text)
+    return Wording(text, len(text) - len(words.text) + words.must_hear_chars)
+
+
+def _is_a_document(field: Field) -> bool:
+    """Whether its question only sums up a longer text, such as a plan."""
+    topics = field.presentation.topics if field.presentation else ()
+    return any(topic.kind == "all" for topic in topics)
+
+
+def _closing_question(said: str) -> str:
+    """The last sentence, if that is the question and the rest led up to it."""
+    *lead, last = re.split(r"(?<=\w\w[.!]) (?=[A-Z])", said)
+    return last if lead and last.endswith("?") and last.count(" ") > 1 else said
+
+
+def _offers(question: Question, language: Language) -> str:
+    """What there is besides the choices that were read out."""
+    field, script = question.field, script_of(question.field, question.policy)
+    offers = []
+    if any(script.said_of(entry) != entry.description for entry in script.entries.values()):
+        offers.append("details_on_request")
+    elif getattr(field, "allow_other", False):
+        offers.append("select_other")
+    if any(choice.preview for choice in field.choices):
+        offers.append("previews_on_request")
+    return _joined(*map(language.say, offers))
+
+
+def _advice(question: Question) -> list[str]:
+    field = question.field
+    if field.is_optional:
+        return ["help_send" if question.stage.reads_back else "help_instruction"]
+    if question.stage is Stage.READING_BACK:
+        return ["help_read_back"]
+    if question.stage is Stage.CONFIRMING_RISK or is_dictation(question):
+        return []  # the question itself says all that there is to say
+    advice = [_HELP[field.type] + _limited(field)]
+    advice += ["select_other"] * getattr(field, "allow_other", False)
+    advice += ["help_topics"] * bool(field.presentation and field.presentation.topics)
+    return advice + ["help_grants"] * bool(grants_offered(question))
+
+
+def _limited(field: Field) -> str:
+    """The ending of a sentence's key, where "all" or "none" would be refused."""
+    if not isinstance(field, MultiSelect):
+        return ""
+    too_many = field.max_selected is not None and field.max_selected < len(field.items)
+    return "_limited" if field.min_selected or too_many else ""
 
 
 def _preface(after: Interpretation | None, attempt: int, language: Language) -> str:
@@ -148,21 +207,23 @@ def _preface(after: Interpretation | None, attempt: int, language: Language) -> 
     return ""
 
 
-def _contents(question: Question, language: Language) -> str:
+def _contents(question: Question, language: Language, *, again: bool) -> str:
     field, note = question.field, ""
     match value := starting_value(question):
         case EditTextAnswer():
             return language.say("text_draft", text=_draft(value, field, language))
         case MultiSelectAnswer(selected_ids=ids) if ids:
-            note = language.say("multi_selected", labels=_names(ids, field, language))
+            note = language.say("multi_selected", labels=_names(ids, question))
         case ReorderAnswer(removed_ids=ids) if ids:
-            note = language.say("reorder_removed", labels=_names(ids, field, language))
-    return _joined(entries(question, language), note)
+            note = language.say("reorder_removed", labels=_names(ids, question))
+    return _joined(entries(question, language, again=again), note)
 
 
 def closing(question: Question, attempt: int) -> str:
     """How a turn ends: the words that are likeliest to come back through the microphone."""
     language = question.policy.language
+    if question.field.is_optional:
+        return language.say("send_how" if question.stage.reads_back else "instruction_how")
     if question.stage is Stage.READING_BACK:
         return language.say("read_back_how", attempt)
     if question.stage is Stage.CONFIRMING_RISK:
@@ -171,31 +232,32 @@ def closing(question: Question, attempt: int) -> str:
         return language.say("dictate_how", attempt)
     match field := question.field:
         case Confirm():
-            return _how_to_confirm(field, attempt, language)
+            return _how_to_confirm(field, attempt, question.policy)
         case SingleSelect():
-            other = language.say("select_other") if field.allow_other else ""
-            return _joined(other, _safe_wording("select_how", attempt, field, language))
+            return _safe_wording("select_how", attempt, field, language)
         case MultiSelect():
-            return _safe_wording("multi_how", attempt, field, language)
+            return _safe_wording(f"multi_how{_limited(field)}", attempt, field, language)
         case Reorder():
             return _safe_wording("reorder_how", attempt, field, language)
         case EditText():
             return language.say("text_how", attempt)
 
 
-def _how_to_confirm(field: Confirm, attempt: int, language: Language) -> str:
+def _how_to_confirm(field: Confirm, attempt: int, policy: Policy) -> str:
+    language, script = policy.language, script_of(field, policy)
     if has_own_labels(field):
         yes, no = _name(field.confirm_label, language), _name(field.deny_label, language)
         return language.say("confirm_labels", attempt, yes=yes, no=no)
-    if field.description or not _needs_no_advice(field.label, language):
+    if script.description or not _needs_no_advice(script.question, field, language):
         return language.say("confirm_how", attempt)
     return language.say("confirm_how", attempt - 1) if attempt else ""
 
 
-def _needs_no_advice(label: str, language: Language) -> bool:
+def _needs_no_advice(label: str, field: Confirm, language: Language) -> bool:
     """Whether the label is plainly a question, and no echo of its end could answer it."""
     words = language.words(label)
     verbs = language.classes["verb"] | language.classes["stopping_verb"]
+    verbs &= set(language.words(field.label))  # a reply may repeat only these
     return (
         label.rstrip().endswith("?")
         and len(words) >= _SHORTEST_BARE_QUESTION
@@ -219,30 +281,34 @@ def _safe_wording(sentence: str, attempt: int, field: Field, language: Language)
 
 
 def _read_back(question: Question, language: Language) -> str:
-    field, heard = question.field, _heard(question.proposed, question.field, language)
+    field, answer = question.field, question.proposed
+    for grant in grants_offered(question):
+        if isinstance(answer, ConfirmAnswer) and answer.grant == grant.id:
+            return _sentence(grant.spoken, language)
+    note = question.note and language.say("heard_note", text=_sentence(question.note, language))
     if question.stage is Stage.READING_BACK:
-        return heard
-    action = language.say("risk", label=_asked(field, language))
-    return action if isinstance(field, Confirm) else _joined(action, heard)
+        return _joined(_heard(question, language), note)
+    action = language.say("risk", label=_asked(question))
+    return _joined(action, "" if isinstance(field, Confirm) else _heard(question, language), note)
 
 
-def _heard(answer: Answer | None, field: Field, language: Language) -> str:
-    match answer:
+def _heard(question: Question, language: Language) -> str:
+    match answer := question.proposed:
         case ConfirmAnswer(value=value):
-            label = _asked(field, language)
-            return language.say("heard_yes" if value else "heard_no", label=label)
+            return language.say("heard_yes" if value else "heard_no", label=_asked(question))
         case SingleSelectAnswer(other_text=str(text)):
             return language.say("heard_choice", label=_name(text, language))
         case SingleSelectAnswer(selected_id=chosen):
-            return language.say("heard_choice", label=_names([chosen], field, language))
-        case MultiSelectAnswer(selected_ids=chosen_ids) if chosen_ids:
-            return language.say("heard_selection", labels=_names(chosen_ids, field, language))
+            return language.say("heard_choice", label=_names([chosen], question))
+        case MultiSelectAnswer(selected_ids=ids, other_text=other) if ids or other:
+            return language.say("heard_selection", labels=_names(ids, question, other))
         case ReorderAnswer(ordered_ids=ordered, removed_ids=removed):
-            kept = language.say("heard_order", labels=_names(ordered, field, language))
-            dropped = language.say("reorder_removed", labels=_names(removed, field, language))
+            kept = language.say("heard_order", labels=_names(ordered, question))
+            dropped = language.say("reorder_removed", labels=_names(removed, question))
             return _joined(kept if ordered else "", dropped if removed else "")
         case EditTextAnswer(text=text) if text.strip():
-            return language.say("heard_text", text=_draft(answer, field, language))
+            sentence = "heard_instruction" if question.field.is_optional else "heard_text"
+            return language.say(sentence, text=_draft(answer, question.field, language))
         case EditTextAnswer():
             return language.say("heard_empty_text")
         case _:
@@ -254,9 +320,10 @@ def _draft(answer: EditTextAnswer, field: Field, language: Language) -> str:
     return as_sentence(spoken(answer.text, language, markdown=markdown))
 
 
-def _names(ids: Sequence[str], field: Field, language: Language) -> str:
-    labels = {choice.id: choice.label for choice in field.choices}
-    return _and([_name(labels[choice_id], language) for choice_id in ids], language)
+def _names(ids: Sequence[str], question: Question, other: str | None = None) -> str:
+    language, script = question.policy.language, script_of(question.field, question.policy)
+    labels = [*(script.entries[choice_id].label for choice_id in ids), other]
+    return _and([_name(label, language) for label in labels if label], language)
 
 
 def _and(names: Sequence[str], language: Language) -> str:
@@ -269,8 +336,10 @@ def _name(label: str, language: Language) -> str:
     return spoken(label, language).rstrip(".,;:!?…")
 
 
-def _asked(field: Field, language: Language) -> str:
-    return _sentence(field.presentation.spoken if field.presentation else field.label, language)
+def _asked(question: Question) -> str:
+    field, policy = question.field, question.policy
+    said = _sentence(script_of(field, policy).question, policy.language)
+    return _closing_question(said) if _is_a_document(field) else said
 
 
 def _sentence(text: str | None, language: Language) -> str:

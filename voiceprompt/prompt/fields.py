@@ -92,6 +92,11 @@ class BaseField(Lenient):
         """The options or items, for the types that have them."""
         return ()
 
+    @property
+    def is_optional(self) -> bool:
+        """Whether it only offers to take the next instruction, and needs no answer."""
+        return self.presentation is not None and self.presentation.optional
+
     def initial(self) -> Answer | None:
         """What the screen shows first. It is no answer until the person submits or says so."""
         return None

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from voiceprompt import language
-from voiceprompt.language import speech
-from voiceprompt.prompt.fields import Confirm, EditText, Field, SelectItem
+from voiceprompt.language import Language, speech
+from voiceprompt.prompt.fields import Confirm, EditText, Field
 from voiceprompt.prompt.request import Prompt
 from voiceprompt.routing import risk
 from voiceprompt.routing.policy import Policy
+from voiceprompt.routing.script import has_bare_labels, script_of
 
 
 @dataclass(frozen=True)
@@ -20,22 +20,22 @@ class _Passage:
 
 
 @dataclass
-class _Script:
+class _Speech:
     """Text that would have to be said."""
 
     passages: list[_Passage]
-    tongue: language.Language
+    language: Language
 
     @cached_property
     def unspeakable(self) -> str | None:
         for passage in self.passages:
-            if what := speech.unspeakable(passage.text, self.tongue, markdown=passage.markdown):
+            if what := speech.unspeakable(passage.text, self.language, markdown=passage.markdown):
                 return f"{passage.part} holds {what}, which can't be said faithfully"
         return None
 
     @cached_property
     def seconds(self) -> float:
-        return sum(speech.seconds_to_say(passage.text, self.tongue) for passage in self.passages)
+        return sum(speech.seconds_to_say(each.text, self.language) for each in self.passages)
 
 
 @dataclass
@@ -43,8 +43,11 @@ class Facts:
     field: Field
     prompt: Prompt
     policy: Policy
-    _opening: _Script  # a question may mean nothing without the title and the intro
-    _own: _Script
+    _opening: _Speech  # a question may mean nothing without the title and the intro
+
+    @cached_property
+    def _own(self) -> _Speech:
+        return _Speech(list(_passages(self.field, self.policy)), self.policy.language)
 
     @property
     def items(self) -> int:
@@ -64,14 +67,16 @@ class Facts:
     def unspeakable(self) -> str | None:
         if self.field.presentation and self.field.presentation.spoken is None:
             return "it can't be said whole"
+        if _only_previews_differ(self.field, self.policy.language):
+            return f"it has {self.policy.language.say('obstacle_previews')}"
         return self._own.unspeakable or self._opening.unspeakable
 
     @cached_property
     def alike(self) -> tuple[str, str] | None:
-        labels = [choice.label for choice in self.field.choices]
+        labels = [entry.label for entry in script_of(self.field, self.policy).entries.values()]
         if isinstance(self.field, Confirm):
             labels = [self.field.confirm_label, self.field.deny_label]
-        return speech.sound_alike(labels, self._own.tongue)
+        return speech.sound_alike(labels, self.policy.language)
 
     @cached_property
     def risky(self) -> bool:
@@ -81,28 +86,28 @@ class Facts:
 
 
 def facts_of(prompt: Prompt, policy: Policy) -> list[Facts]:
-    tongue = policy.language
     parts = {"the title": prompt.title, "the intro": prompt.intro}
-    opening = _Script([_Passage(part, text) for part, text in parts.items() if text], tongue)
-    return [
-        Facts(field, prompt, policy, opening, _Script(list(_passages(field)), tongue))
-        for field in prompt.fields
-    ]
+    passages = [_Passage(part, text) for part, text in parts.items() if text]
+    opening = _Speech(passages, policy.language)
+    return [Facts(field, prompt, policy, opening) for field in prompt.fields]
 
 
-def _passages(field: Field) -> Iterator[_Passage]:
-    if field.presentation:
-        yield _Passage("the question", field.presentation.spoken or "")
-        return
-    yield _Passage("the label", field.label)
-    if field.description:
-        yield _Passage("the description", field.description)
+def _passages(field: Field, policy: Policy) -> Iterator[_Passage]:
+    script = script_of(field, policy)
+    yield _Passage("the label", script.question)
+    yield _Passage("the description", script.description)
     if isinstance(field, Confirm):
         yield _Passage("the confirm label", field.confirm_label)
         yield _Passage("the deny label", field.deny_label)
-    if isinstance(field, EditText) and field.initial_text:
+    if isinstance(field, EditText):
         yield _Passage("the draft", field.initial_text, field.format == "markdown")
-    for number, choice in enumerate(field.choices, 1):
-        badge = choice.badge if isinstance(choice, SelectItem) else None
-        for text in filter(None, (choice.label, choice.description, badge)):
+    for number, entry in enumerate(script.entries.values(), 1):
+        for text in filter(None, (entry.label, entry.badge, script.said_of(entry))):
             yield _Passage(f"choice {number}", text)
+
+
+def _only_previews_differ(field: Field, language: Language) -> bool:
+    if not any(choice.preview for choice in field.choices):
+        return False
+    descriptions = {choice.description for choice in field.choices}
+    return len(descriptions) < len(field.choices) and has_bare_labels(field.choices, language)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from voiceprompt.language import Language
 from voiceprompt.prompt.answers import (
     OTHER_ID,
     Answer,
@@ -13,11 +14,12 @@ from voiceprompt.prompt.answers import (
     ReorderAnswer,
     SingleSelectAnswer,
 )
-from voiceprompt.prompt.fields import Confirm, Field
+from voiceprompt.prompt.fields import Choice, Confirm, Field
 from voiceprompt.prompt.request import Prompt
 from voiceprompt.routing.policy import Policy
 
 _GAP = r"(?: \w+){0,3} ?"  # "shut down" is also "shutdown" and "shut the cluster down"
+_DECLINING = ("no", "stop", "cancel", "decline")
 _IRREGULAR = {"pay": "paid", "overwrite": "overwrote|overwritten", "tear": "tore|torn"}
 
 
@@ -41,13 +43,14 @@ def risky_choices(field: Field, policy: Policy) -> frozenset[str]:
         choice.id
         for choice in field.choices
         if _names_a_risk([choice.label, choice.description], policy)
+        and not _declines(choice, field, policy)
     )
 
 
 def is_risky_answer(
     answer: Answer, field: Field, policy: Policy, prompt: Prompt | None = None
 ) -> bool:
-    """Whether this answer needs a second word. A no, or choosing nothing, never does."""
+    """Whether this answer needs a second word. A no, declining, or choosing nothing never does."""
     match answer:
         case ConfirmAnswer():
             return answer.value and (bool(answer.grant) or is_risky(field, policy, prompt))
@@ -61,18 +64,55 @@ def is_risky_answer(
             chosen = set(answer.ordered_ids)
         case _:
             return True
+    chosen -= {c.id for c in field.choices if c.id in chosen and _declines(c, field, policy)}
     return bool(chosen) and (
         is_risky(field, policy, prompt) or bool(chosen & risky_choices(field, policy))
     )
 
 
+def _declines(choice: Choice, field: Field, policy: Policy) -> bool:
+    """Whether it turns down what was asked ("No, don't push") and does nothing risky instead."""
+    language = policy.language
+    words = language.split(choice.label)
+    said = [word.text for word in words]
+    asked = set(map(language.stem_of, language.words(field.label)))
+    if not said or not language.file.risk_words:
+        return False
+    if said[0] in language.classes["stopping_verb"] and language.stem_of(said[0]) in asked:
+        return False  # to "Cancel the order?", "Cancel" is a yes
+    refuses = any(
+        end == len(words)
+        or words[end].pause
+        or choice.label[words[end - 1].end :].lstrip().startswith("(")
+        or (said[end - 1] in language.classes["binding"] and language.stem_of(said[end]) in asked)
+        for end in language.phrase_ends(_DECLINING, said, 0)
+    )
+    text = f"{choice.label}. {choice.description or ''}"
+    return refuses and not _holds_any([_what_is_done(text, language)], _risk_words(policy))
+
+
+def _what_is_done(text: str, language: Language) -> str:
+    """The text without what a "don't" or a "keep" bears on, up to the end of its clause."""
+    classes, done, spared = language.classes, [], False
+    for word in language.split(text):
+        if word.pause or word.text in classes["and"] or word.text in classes["limiting"]:
+            spared = False
+        spared = spared or word.text in classes["negation"] or word.text in classes["sparing"]
+        if not spared:
+            done.append(text[word.start : word.end])
+    return " ".join(done)
+
+
 def _names_a_risk(texts: list[str | None], policy: Policy) -> bool:
     """In a language with no risk words, any text may."""
+    return not policy.language.file.risk_words or _holds_any(texts, _risk_words(policy))
+
+
+def _risk_words(policy: Policy) -> tuple[str, ...]:
     language, replaced = policy.language, policy.risk.words
     english = language.english_risk_words
     own = tuple(word for word in language.file.risk_words if word not in english)
-    words = (english if replaced is None else replaced) + own + policy.risk.extra_words
-    return not language.file.risk_words or _holds_any(texts, words)
+    return (english if replaced is None else replaced) + own + policy.risk.extra_words
 
 
 def _added_words(policy: Policy) -> tuple[str, ...]:

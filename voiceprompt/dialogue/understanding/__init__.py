@@ -1,6 +1,7 @@
 """What a transcript means. Every word of it must belong to a phrase of the language file."""
 
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question
+from voiceprompt.dialogue.understanding import grants, instructions, recommendation, topics
 from voiceprompt.dialogue.understanding.corrections import correction_in, looks_back
 from voiceprompt.dialogue.understanding.echo import is_echo
 from voiceprompt.dialogue.understanding.fields import dispatch
@@ -33,7 +34,13 @@ def read(question: Question, text: str) -> Interpretation:
         reply = prepare(text, language, question.policy.dialogue.lead_word, question.field)
         if is_echo(question, reply):
             raise Unclear
-        return _meaning(question, reply)
+        if aside := topics.asked_for(question, reply) or recommendation.taken(question, reply):
+            return aside
+        if question.field.is_optional:
+            return instructions.meaning(question, reply)
+        return grants.wished(question, reply) or grants.turned_down(
+            question, _meaning(question, reply)
+        )
     except Unclear as unclear:
         return Interpretation(Outcome.UNCLEAR, text, hint=unclear.hint)
 
@@ -54,6 +61,10 @@ def meanings_for(question: Question) -> tuple[str, ...]:
         for field in asked
         for m in dispatch.meanings_of(field) + items.MEANINGS * bool(field.choices)
     ]
+    field = question.field
+    meanings += topics.meanings_of(question) + recommendation.MEANINGS * bool(field.choices)
+    if field.presentation:
+        meanings += instructions.MEANINGS if field.is_optional else grants.MEANINGS
     return tuple(dict.fromkeys(meanings))
 
 

@@ -93,8 +93,8 @@ class Reading:
         if isinstance(field, EditText):
             empty = [clause.meaning for clause in clauses] == ["clear"]
             text = "" if empty else dictated(reply)
-            return self._offer(EditTextAnswer(text=text), check=True)
-        return self._offer(single_select.own_answer(dictated(reply)), check=True)
+            return self.offer(EditTextAnswer(text=text), check=True)
+        return self.offer(single_select.own_answer(dictated(reply)), check=True)
 
     def _second_word(self) -> Interpretation:
         question, reply = self._question, self._reply
@@ -115,7 +115,7 @@ class Reading:
             raise Unclear(reply.language.say("hint_second_word"))
         refused = meant.outcome is Outcome.REJECT or meant.answer == ConfirmAnswer(value=False)
         if refused and isinstance(self._field, Confirm):
-            return self._offer(ConfirmAnswer(value=False), meant.confidence)
+            return self.offer(ConfirmAnswer(value=False), meant.confidence)
         return meant
 
     def _plain_verdict(self) -> Interpretation | None:
@@ -143,7 +143,7 @@ class Reading:
     def _take_proposed(self, firmness: float) -> Interpretation:
         if firmness < SURE_ENOUGH:
             raise Unclear
-        return self._unless_second_word(self._offer(self._question.proposed, firmness))
+        return self._unless_second_word(self.offer(self._question.proposed, firmness))
 
     def _confirm(self, clauses: Sequence[Clause], slots: ConfirmSlots) -> Interpretation:
         if command := yes_no.command_in(clauses):
@@ -165,7 +165,7 @@ class Reading:
             note = "" if clauses else dictated(self._reply)
             return Interpretation(Outcome.ANSWER, text, found.firmness, answer, note=note)
         changed = self._reading_back and self._question.proposed != answer
-        return self._unless_second_word(self._offer(answer, found.firmness, check=changed))
+        return self._unless_second_word(self.offer(answer, found.firmness, check=changed))
 
     def _unless_second_word(self, meant: Interpretation) -> Interpretation:
         """The second word can't be the first too, or a stutter would give both."""
@@ -181,7 +181,7 @@ class Reading:
         meanings = {clause.meaning for clause in clauses}
         found = yes_no.stance_of(clauses, self._reply)
         if isinstance(self._field, SingleSelect) and (option := self._option_like(found)):
-            return self._offer(option, DOUBTFUL)
+            return self.offer(option, DOUBTFUL)
         if command := yes_no.command_in(clauses):
             return self._is(command)
         if "stop" in meanings:
@@ -215,7 +215,7 @@ class Reading:
         if changes[-1].meaning == "reset" or (
             changes[-1].meaning == "keep" and self._reading_back and "no" in others
         ):
-            return self._offer(
+            return self.offer(
                 self._field.initial(), check=self._question.proposed is not None or doubtful
             )
         edits = [clause for clause in changes if clause.meaning != "keep"]
@@ -247,7 +247,7 @@ class Reading:
         ):
             return self._take_proposed(firmness)
         check = self._reading_back or not isinstance(self._field, SingleSelect)
-        return self._offer(answer, min(firmness, DOUBTFUL) if doubtful else firmness, check=check)
+        return self.offer(answer, min(firmness, DOUBTFUL) if doubtful else firmness, check=check)
 
     def _keep(self, firmness: float) -> Interpretation:
         if self._reading_back:
@@ -255,9 +255,9 @@ class Reading:
         value = starting_value(self._question)
         # Nothing selected is more often "not yet chosen" than "none of them".
         check = value != self._field.initial() or value == MultiSelectAnswer(selected_ids=())
-        return self._offer(value, firmness, check=check)
+        return self.offer(value, firmness, check=check)
 
-    def _offer(
+    def offer(
         self, answer: Answer | None, firmness: float = 1.0, *, check: bool = False
     ) -> Interpretation:
         question, answer = self._question, self._valid(answer)

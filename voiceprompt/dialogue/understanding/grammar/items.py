@@ -17,6 +17,7 @@ from voiceprompt.dialogue.understanding.grammar.parser import Clause, Filling, S
 from voiceprompt.dialogue.understanding.grammar.reply import ReplyText, Unclear
 from voiceprompt.dialogue.understanding.grammar.spellings import GUESS
 from voiceprompt.language.numbers import cardinals, ordinals
+from voiceprompt.routing.script import names_for
 
 ONE_ITEM = (
     "item",
@@ -64,8 +65,7 @@ class ItemSlots(Slots):
         self._choices = question.field.choices
         self._order = [choice.id for choice in listed(question)]
         self._names = names_of(
-            tuple((choice.label, *(choice.aliases or ())) for choice in self._choices),
-            reply.language,
+            tuple(names_for(choice, reply.language) for choice in self._choices), reply.language
         )
         self.values = self._names.values_of(reply)
         self._known = known

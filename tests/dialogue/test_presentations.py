@@ -1,0 +1,273 @@
+"""The conversations that our hooks bring: topics on request, wider yeses, a turn's end."""
+
+import pytest
+
+from tests.support.conversation import Conversation
+from tests.support.replies import policy_with
+from voiceprompt import Dialogue, Heard, actions, events
+from voiceprompt.dialogue.question import Hypothesis
+from voiceprompt.prompt.answers import ConfirmAnswer
+from voiceprompt.prompt.fields import Confirm, EditText
+from voiceprompt.prompt.presentation import Exhibit, Grant, Presentation, Topic
+from voiceprompt.prompt.request import Prompt
+
+SESSION = Grant(id="session", label="Session", spoken="For this session, any test run.")
+ALWAYS = Grant(id="always", label="Always", spoken="From now on, any test run.")
+EDITS = Grant(id="accept_edits", label="Edits", spoken="Edits would need no approval.")
+TOPICS = (Topic(kind="details", spoken="It is make check"), Topic(kind="why", spoken="To be sure."))
+SECTIONS = (
+    Topic(kind="all", spoken="All of the plan."),
+    Topic(kind="section", title="Data model", spoken="One new table."),
+    Topic(kind="section", title="Testing", spoken="Three new cases."),
+)
+
+
+def request(policy="default", *, risky=False, label="Run this command?", **shown):
+    usual = {"spoken": "Run the checks?", "summary": "make check", "topics": TOPICS}
+    presentation = Presentation(**usual | {"grants": (SESSION, ALWAYS)} | shown)
+    field = Confirm(id="go", label=label, risky=risky, presentation=presentation)
+    return Conversation(Prompt(fields=(field,)), policy)
+
+
+def plan():
+    said = "A plan: Add search. Its parts: Data model, and Testing. Go ahead with this plan?"
+    return request(spoken=said, label="Go ahead with this plan?", topics=SECTIONS, grants=(EDITS,))
+
+
+def turn_end():
+    shown = Presentation(
+        spoken="The parser is fixed. Shall I open a pull request?",
+        summary="The parser is fixed.",
+        topics=(Topic(kind="all", spoken="Every word of it."),),
+        optional=True,
+    )
+    field = EditText(id="go", label="Next step", format="plain", min_length=1, presentation=shown)
+    return Conversation(Prompt(fields=(field,)))
+
+
+def answer(talk):
+    return talk.response["answers"]["go"]
+
+
+def test_the_assessment_says_what_is_risky_and_not_the_words_of_the_command():
+    command = (Exhibit(kind="command", text="grep -r delete lib"),)
+    talk = request(spoken="Search lib for delete?", exhibits=command)
+    talk.say("yes")
+    assert answer(talk)["value"] is True
+
+
+@pytest.mark.parametrize("risk", [{"extra_words": ["lib"]}, {"words": ["delete", "lib"]}])
+def test_a_word_that_the_user_added_still_makes_it_risky(risk):
+    talk = request(policy_with(risk=risk), exhibits=(Exhibit(kind="command", text="ls lib"),))
+    talk.say("yes")
+    assert talk.said.endswith("Say confirm if you mean it.")
+
+
+def test_it_is_routed_by_what_is_said_and_not_by_what_is_shown():
+    assert request(label="Run a && b | c?").view.fields["go"].channel == "voice"
+    assert request(spoken=None).view.fields["go"].channel == "screen"
+
+
+@pytest.mark.parametrize(
+    ("said", "told"),
+    [
+        ("Details.", "It is make check."),
+        ("Wait, what's the exact command?", "It is make check."),
+        ("Why?", "To be sure."),
+        ("What changes?", "It is make check."),
+    ],
+)
+def test_a_topic_is_said_on_request_and_the_question_follows(said, told):
+    talk = request()
+    talk.say(said)
+    assert talk.said == f"{told} Run the checks?"
+    talk.say("yes")
+    assert answer(talk)["value"] is True
+
+
+def test_details_can_be_had_before_the_second_word():
+    talk = request(risky=True)
+    talk.say("yes", "details")
+    assert talk.said.startswith("It is make check. To be safe:")
+    talk.say("confirm")
+    assert answer(talk)["value"] is True
+
+
+def test_details_that_cannot_be_said_are_shown():
+    talk = request(topics=())
+    talk.say("why?")
+    assert talk.said.startswith("No reason was given.")
+    talk.say("details")
+    assert talk.just(actions.ShowScreen)
+
+
+@pytest.mark.parametrize(
+    ("said", "told"),
+    [
+        ("Read it all.", "All of the plan."),
+        ("Read the testing section.", "Three new cases."),
+        ("Tell me about the data model", "One new table."),
+        ("Read section two", "Three new cases."),
+        ("Data model.", "One new table."),
+    ],
+)
+def test_a_plan_is_read_by_section_and_its_outline_only_once(said, told):
+    talk = plan()
+    talk.say(said)
+    assert talk.said.startswith(f"{told} Go ahead with this plan?")
+
+
+@pytest.mark.parametrize(
+    ("said", "grant"),
+    [
+        ("Yes, for this session.", SESSION),
+        ("For the rest of the session, go ahead", SESSION),
+        ("Yes, and don't ask again.", SESSION),
+        ("Always.", ALWAYS),
+        ("Yes, always allow that.", ALWAYS),
+    ],
+)
+def test_a_wider_yes_is_read_back_and_takes_the_second_word(said, grant):
+    talk = request()
+    talk.say(said)
+    assert talk.said == f"{grant.spoken} Say confirm if you mean it."
+    talk.say("yes", said)
+    assert talk.view.status == "open"
+    talk.say("confirm")
+    assert answer(talk) == {"type": "confirm", "value": True, "grant": grant.id}
+
+
+def test_a_plan_can_be_approved_with_its_edits():
+    talk = plan()
+    talk.say("Yes, and accept edits.", "Confirm.")
+    assert answer(talk)["grant"] == "accept_edits"
+
+
+def test_a_grant_is_never_wider_than_the_wish():
+    talk = request(grants=(SESSION,))
+    talk.say("always", "confirm")
+    assert answer(talk)["grant"] == "session"
+    talk = request(grants=(ALWAYS,))
+    talk.say("yes, for this session")
+    assert answer(talk) == {"type": "confirm", "value": True}
+
+
+@pytest.mark.parametrize("said", ["yes, and don't ask again", "yes, always", "yes, just this once"])
+def test_where_none_is_offered_it_is_a_plain_yes(said):
+    talk = request(grants=())
+    talk.say(said)
+    assert answer(talk) == {"type": "confirm", "value": True}
+
+
+def test_a_risky_request_is_allowed_only_once():
+    talk = request(risky=True)
+    talk.say("yes, always")
+    assert talk.said.startswith("This holds only this once. To be safe:")
+    talk.say("confirm")
+    assert answer(talk) == {"type": "confirm", "value": True}
+
+
+@pytest.mark.parametrize(
+    "said", ["always?", "don't ask again", "not always", "no, always", "he always says yes"]
+)
+@pytest.mark.parametrize("grants", [(), (SESSION, ALWAYS)])
+def test_what_only_sounds_like_a_wider_yes_allows_nothing(said, grants):
+    talk = request(grants=grants)
+    talk.say(said)
+    if talk.view.status == "open":
+        assert talk.view.stage == "asking"
+    else:
+        assert answer(talk)["value"] is False
+
+
+def test_a_grant_can_be_narrowed_or_turned_down_at_its_read_back():
+    talk = request()
+    talk.say("always", "no")
+    assert talk.said.startswith("My mistake. Run the checks?")
+    talk.say("always", "just this once")
+    assert answer(talk) == {"type": "confirm", "value": True}
+
+
+def test_the_words_beside_an_answer_reach_the_caller():
+    talk = request()
+    talk.say("No, use yarn instead.")
+    assert talk.response["notes"] == {"go": "No, use yarn instead."}
+    talk = request()
+    talk.do(events.Submit(0, {"go": ConfirmAnswer(value=False)}, {"go": " Not on main. "}))
+    assert talk.response["notes"] == {"go": "Not on main."}
+
+
+def test_a_note_outlasts_a_read_back_and_a_save():
+    talk = request()
+    talk.do(events.Reply(talk.dialogue.turn.id, Heard.from_text("No, use yarn instead.", 0.6)))
+    assert "pass on your words: No, use yarn instead." in talk.said
+    talk.dialogue = Dialogue.from_json(talk.dialogue.to_json())
+    talk.say("yes")
+    assert talk.response["notes"] == {"go": "No, use yarn instead."}
+
+
+@pytest.mark.parametrize("send", ["Send it.", "yes", "Okay, send that please", "Yes, go ahead"])
+def test_an_instruction_is_read_back_and_then_sent(send):
+    talk = turn_end()
+    assert talk.said.endswith("pull request? I'm listening.")
+    talk.say("Open it as a draft.")
+    assert talk.said.startswith("I heard: Open it as a draft.")
+    talk.say(send)
+    assert answer(talk)["text"] == "Open it as a draft."
+
+
+def test_an_instruction_is_corrected_and_added_to():
+    talk = turn_end()
+    talk.say("Open it as a draft. Send it.", "Change draft to proposal", "and add tests for it.")
+    talk.say("send it")
+    assert answer(talk)["text"] == "Open it as a proposal. And add tests for it."
+
+
+@pytest.mark.parametrize("said", ["Yes.", "Undo that.", "Why?", "Continue."])
+def test_a_short_reply_is_for_the_agent(said):
+    talk = turn_end()
+    talk.say(said, "send it")
+    assert answer(talk)["text"] == said
+
+
+@pytest.mark.parametrize("said", ["", "That's all.", "No thanks", "Okay, thank you.", "cancel"])
+def test_a_turn_that_gets_no_instruction_ends_without_a_word(said):
+    talk = turn_end()
+    assert talk.dialogue.turn.timeout_seconds == 5
+    talk.say(said)
+    assert (talk.view.status, talk.said, talk.just(actions.ShowScreen)) == ("withdrawn", "", [])
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        [""],
+        ["That's all."],
+        ["Don't send it."],
+        ["Yeah.", "Okay."],
+        ["I told him to send it back", "Send it?"],
+        ["So what did she say", "It rained all week"],
+    ],
+)
+def test_talk_in_the_room_is_never_sent(later):
+    talk = turn_end()
+    talk.say("We went to the lake on Sunday.", *later)
+    assert (talk.view.status, talk.said) == ("withdrawn", "Nothing was sent.")
+
+
+def test_talk_that_goes_on_and_on_ends_it_at_once():
+    talk = turn_end()
+    heard = Heard((Hypothesis("and so on"),), sound=True, overran=True)
+    talk.do(events.Reply(talk.dialogue.turn.id, heard))
+    assert talk.view.status == "withdrawn"
+
+
+def test_the_whole_message_is_read_repeated_or_shown():
+    talk = turn_end()
+    talk.say("Read it all.")
+    assert talk.said == "Every word of it. I'm listening."
+    talk.say("repeat")
+    assert talk.said.startswith("The parser is fixed.")
+    talk.say("Open it.", "show me")
+    assert talk.just(actions.ShowScreen)
+    assert talk.view.fields["go"].draft.text == "Open it."

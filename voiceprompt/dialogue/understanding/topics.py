@@ -1,0 +1,112 @@
+"""Replies about what a question left unsaid: "details", "why?", "tell me more about two"."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
+from voiceprompt.dialogue.understanding import yes_no
+from voiceprompt.dialogue.understanding.grammar.items import FIRM, ItemSlots
+from voiceprompt.dialogue.understanding.grammar.parser import Clause, Slots, parse
+from voiceprompt.dialogue.understanding.grammar.reply import ReplyText
+from voiceprompt.language.speech import as_sentence, seconds_to_say, spoken, unspeakable
+from voiceprompt.prompt.fields import Choice, SingleSelect
+from voiceprompt.prompt.presentation import Presentation
+from voiceprompt.routing.script import script_of
+
+# The topics that answer each request, best first.
+_KINDS = {
+    "ask_details": ("details", "all", "changes"),
+    "ask_why": ("why",),
+    "ask_changes": ("changes", "details", "all"),
+    "ask_all": ("all", "details", "changes"),
+}
+# After an agent's turn, "why?" and "what changed?" are for the agent.
+_AFTER_A_TURN = ("ask_details", "ask_all")
+_ABOUT_CHOICES = ("ask_details", "ask_all", "ask_about", "ask_recommended")
+_AROUND = ("filler", "request", "correction", "but", "wait")
+_LONGEST_DESCRIPTIONS_SECONDS = 120
+
+
+def meanings_of(question: Question) -> tuple[str, ...]:
+    field = question.field
+    if field.choices:
+        return _ABOUT_CHOICES
+    if field.presentation is None:
+        return ()
+    return _AFTER_A_TURN if field.is_optional else (*_KINDS, "ask_about")
+
+
+def asked_for(question: Question, reply: ReplyText) -> Interpretation | None:
+    """HELP with the words to say, or SCREEN if they can't be said."""
+    if not (meanings := meanings_of(question)) or question.stage is Stage.DICTATING:
+        return None
+    shown = None if question.field.choices else question.field.presentation
+    slots = _sections(question, shown, reply) if shown else ItemSlots(reply, question)
+    asked = [each for each in parse((*meanings, *_AROUND), slots) if each.meaning in meanings]
+    if isinstance(slots, ItemSlots) and (named := _named_whole(slots)):
+        if not shown:
+            return None  # an option may be called "Details"
+        if not parse(yes_no.MEANINGS, Slots(reply)):
+            asked = [named]  # a section's title is enough
+    if not asked:
+        return None
+    ids = (
+        slots.ids_of(asked[-1])
+        if isinstance(slots, ItemSlots) and "item" in asked[-1].slots
+        else []
+    )
+    meaning = asked[-1].meaning
+    told = _topic(meaning, ids, shown, reply) if shown else _choices(meaning, ids, question)
+    return Interpretation(Outcome.HELP if told else Outcome.SCREEN, reply.text, 1.0, hint=told)
+
+
+def _sections(question: Question, shown: Presentation, reply: ReplyText) -> Slots:
+    """Sections are named as options are: by their titles, by a part of one, or by number."""
+    sections = tuple(
+        Choice(id=str(place), label=topic.title)
+        for place, topic in enumerate(shown.topics)
+        if topic.title and topic.title.strip()
+    )
+    if not sections:
+        return Slots(reply)
+    menu = SingleSelect.model_construct(id="", label="", options=sections)
+    return ItemSlots(
+        replace(reply, topic=frozenset()), Question(question.prompt, menu, question.policy)
+    )
+
+
+def _named_whole(slots: ItemSlots) -> Clause | None:
+    length = len(slots.reply.words)
+    for end, item, cost in slots.fillings("name", 0) if length else ():
+        if end == length and item.firmness == FIRM:
+            return Clause("ask_about", {"item": item}, 0, end, cost)
+    return None
+
+
+def _topic(meaning: str, ids: Sequence[str], shown: Presentation, reply: ReplyText) -> str:
+    topics = [shown.topics[int(place)] for place in ids] or [
+        topic for kind in _KINDS[meaning] for topic in shown.topics if topic.kind == kind
+    ]
+    if topics:
+        return as_sentence(spoken(topics[0].spoken, reply.language))
+    return reply.language.say("no_reason") if meaning == "ask_why" else ""
+
+
+def _choices(meaning: str, ids: Sequence[str], question: Question) -> str:
+    language, script = question.policy.language, script_of(question.field, question.policy)
+    entries = [script.entries[choice_id] for choice_id in ids or script.entries]
+    if meaning == "ask_recommended":
+        entries = [entry for entry in entries if entry.recommended]
+        said = [language.say("recommended", label=entry.label) for entry in entries]
+        return as_sentence(spoken(". ".join(said), language)) or language.say("no_recommendation")
+    text = "\n".join(
+        language.say("about_choice", label=entry.label, description=entry.description)
+        for entry in entries
+        if entry.description
+    )
+    if (
+        unspeakable(text, language)
+        or seconds_to_say(text, language) > _LONGEST_DESCRIPTIONS_SECONDS
+    ):
+        return ""
+    return as_sentence(spoken(text, language)) or language.say("no_details")
