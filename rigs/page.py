@@ -1,12 +1,16 @@
 """Real prompts on a real page, with a voice that hears what a test says."""
 
 import asyncio
+import hashlib
 import http.client
+import ssl
 from contextlib import asynccontextmanager, closing, nullcontext
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from rigs.polling import until_async
+from voiceprompt.base import places
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.dialogue.question import Heard
 from voiceprompt.orchestrator import Run
@@ -195,15 +199,28 @@ class Reply(NamedTuple):
     text: str
 
 
+def trusting_our_certificate():
+    context = ssl.create_default_context(cafile=places.home() / "tls" / "voiceprompt.crt")
+    context.verify_flags |= ssl.VERIFY_X509_STRICT
+    return context
+
+
+def fingerprint_served_at(url):
+    pem = ssl.get_server_certificate(("127.0.0.1", urlsplit(url).port))
+    return hashlib.sha256(ssl.PEM_cert_to_DER_cert(pem)).digest().hex(":").upper()
+
+
 async def fetch(url, body=None, **headers):
     """One request, exactly as given, with no redirect followed. A body makes it a POST."""
 
-    def exchange():
-        place = urlsplit(url)
-        with closing(http.client.HTTPConnection(place.netloc, timeout=PATIENCE_SECONDS)) as server:
+    def request():
+        place, connect = urlsplit(url), http.client.HTTPConnection
+        if place.scheme == "https":
+            connect = partial(http.client.HTTPSConnection, context=trusting_our_certificate())
+        with closing(connect(place.netloc, timeout=PATIENCE_SECONDS)) as server:
             method, path = "GET" if body is None else "POST", url.split(place.netloc, 1)[1]
             server.request(method, path, body, headers)
             reply = server.getresponse()
             return Reply(reply.status, reply.headers, reply.read().decode())
 
-    return await asyncio.to_thread(exchange)
+    return await asyncio.to_thread(request)

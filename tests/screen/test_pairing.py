@@ -1,6 +1,7 @@
 """A phone's access. Loopback stands in for the local network, which no test listens on."""
 
 import json
+import re
 import shutil
 from types import SimpleNamespace
 
@@ -37,7 +38,7 @@ def with_token_of(url, other):
 async def test_a_paired_phone_answers_until_it_is_revoked(served, visit):
     kept, lost = await served.page.pair(HERE), await served.page.pair(HERE)
     first = await served.ask(confirm())
-    phone = await visit(lost.url, **PHONE)
+    phone = await visit(lost.url, ignore_https_errors=True, **PHONE)
     await choose(phone, "go", "No")
     await submit(phone)
     assert (await answers_of(first))["go"]["value"] is False
@@ -80,7 +81,34 @@ async def test_pairings_of_version_1_open(file):
         assert (await fetch(phone.url)).status == 200
 
 
-@pytest.mark.parametrize("content", ["", "[]", '{"grants": 1}', json.dumps({"version": 2})])
+async def test_an_old_pairing_stays_plain_beside_a_new_one_and_neither_opens_the_other(file):
+    shutil.copy(ROOT / "tests/formats/pairings-v1.json", file)
+    async with serve_page(pairings_file=file) as served:
+        (old,) = served.page.pairings()
+        new = await served.page.pair(HERE)
+        await served.stop()
+        await served.start()
+        assert served.page.pairings() == [old, new]
+        assert [each.url.split(":")[0] for each in (old, new)] == ["http", "https"]
+        urls = old.url, new.url, with_token_of(old.url, new.url), with_token_of(new.url, old.url)
+        assert [(await fetch(url)).status for url in urls] == [200, 200, 403, 403]
+        await served.page.revoke(old.id)
+        with pytest.raises(ConnectionRefusedError):
+            await fetch(old.url)
+        assert (await fetch(new.url)).status == 200
+
+
+async def test_pairings_of_version_2_open(file):
+    shutil.copy(ROOT / "tests/formats/pairings-v2.json", file)
+    async with serve_page(pairings_file=file) as served:
+        old, new = served.page.pairings()
+        assert (old.id, new.id, new.paired_at) == ("a1b2c3", "d4e5f6", 1_798_290_000_000)
+        assert re.fullmatch(r"http://127.0.0.1:\d+/sample-token/", old.url)
+        assert re.fullmatch(r"https://127.0.0.1:\d+/sample-tls-token/", new.url)
+        assert [(await fetch(each.url)).status for each in (old, new)] == [200, 200]
+
+
+@pytest.mark.parametrize("content", ["", "[]", '{"grants": 1}', json.dumps({"version": 3})])
 async def test_a_file_that_cannot_be_read_is_left_be_and_costs_only_the_phones(file, content):
     file.write_text(content)
     async with serve_page(pairings_file=file) as served:

@@ -5,6 +5,7 @@ import io
 import sys
 from datetime import datetime
 from typing import Any
+from urllib.parse import urlsplit
 
 from voiceprompt.cli.output import Exit, print_json, print_table, print_text, tell
 from voiceprompt.hub.client.sync import HubClient
@@ -44,10 +45,13 @@ def _print_new(pairing: dict[str, Any], *, as_json: bool) -> None:
         return
     _draw_qr_code(pairing["url"])
     print_text(pairing["url"])
+    tell(f"SHA-256 fingerprint: {pairing['fingerprint']}")
+    if (host := urlsplit(pairing["url"]).hostname) != pairing["address"]:
+        tell(f"{host} must lead to {pairing['address']}. If it doesn't, pair with --address.")
     tell(
-        "Scan the code with a phone on the same network. Whoever has this address can read and "
-        "answer your prompts, and it travels unencrypted, so pair only on a network that you "
-        f"trust. To end it: voiceprompt pair --revoke {pairing['id']}"
+        "Scan the code with a phone on the same network. If the browser warns about the "
+        "certificate, go on only if its details show this fingerprint. Whoever has this address "
+        f"can read and answer your prompts. To end it: voiceprompt pair --revoke {pairing['id']}"
     )
 
 
@@ -66,13 +70,18 @@ def _draw_qr_code(url: str) -> None:
 def _print_pairings(pairings: list[dict[str, Any]], *, as_json: bool) -> None:
     # Without their addresses, which hold the tokens.
     if as_json:
-        print_json({"pairings": [{"id": p["id"], "pairedAt": p["pairedAt"]} for p in pairings]})
+        shown = ("id", "pairedAt", "fingerprint")
+        print_json({"pairings": [{key: p.get(key) for key in shown} for p in pairings]})
     elif pairings:
         rows = [
-            (p["id"], f"{datetime.fromtimestamp(p['pairedAt'] / 1000):%Y-%m-%d %H:%M}")
+            (
+                p["id"],
+                f"{datetime.fromtimestamp(p['pairedAt'] / 1000):%Y-%m-%d %H:%M}",
+                p.get("fingerprint", "not being served" if "https:" in p["url"] else "plain HTTP"),
+            )
             for p in pairings
         ]
-        print_table([("ID", "PAIRED"), *rows])
+        print_table([("ID", "PAIRED", "FINGERPRINT"), *rows])
     else:
         tell("Nothing is paired, so the page is closed to the network.")
 

@@ -5,11 +5,16 @@ import asyncio
 import os
 import signal
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from voiceprompt.base.errors import BadInput, VoicepromptError
 from voiceprompt.cli import options
 from voiceprompt.cli.output import Exit, print_text, tell
 from voiceprompt.hub.project import project_of
+from voiceprompt.screen.access import LOOPBACK_HOSTS
+
+if TYPE_CHECKING:
+    from voiceprompt.agents.mcp.server import ServeOptions
 
 _TIMEOUT_SECONDS = 50  # the least patient clients give up at 60
 _HOST, _PORT = "127.0.0.1", 7391
@@ -35,11 +40,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--port", type=_port, help=f"with --http, the port, or 0 for a free one (default: {_PORT})"
     )
+    parser.add_argument(
+        "--tls", action="store_true", help="with --http, serve HTTPS with the pairings' certificate"
+    )
 
 
 def run(args: argparse.Namespace) -> Exit:
-    if not args.http and (args.host or args.port is not None):
-        raise BadInput("--host and --port are for --http. Add that, or leave them out.")
+    if not args.http and (args.host or args.tls or args.port is not None):
+        raise BadInput("--host, --port and --tls are for --http. Add that, or leave them out.")
     # A slip in a flag is refused now, and not at the first question.
     if args.policy:
         options.chosen_policy(args)
@@ -54,16 +62,7 @@ def run(args: argparse.Namespace) -> Exit:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         if args.http:
-            from voiceprompt.agents.mcp import http
-
-            def announce(url: str) -> None:
-                tell(f"Clients send `Authorization: Bearer TOKEN`. It is in {http.token_file()}")
-                if args.host not in (None, _HOST, "localhost", "::1"):
-                    tell("This is plain HTTP: whoever can read the network can read the token.")
-                print_text(url)
-
-            port = _PORT if args.port is None else args.port
-            asyncio.run(http.serve(chosen, args.host or _HOST, port, announce))
+            _serve_http(chosen, args)
         else:
             from voiceprompt.agents.mcp import stdio
 
@@ -73,6 +72,24 @@ def run(args: argparse.Namespace) -> Exit:
     except* ConnectionError:
         pass  # the client has gone
     return Exit.OK
+
+
+def _serve_http(chosen: "ServeOptions", args: argparse.Namespace) -> None:
+    from voiceprompt.agents.mcp import http
+    from voiceprompt.screen.certificate import certificate_for
+
+    host, port = (args.host or _HOST).lower(), _PORT if args.port is None else args.port
+    tls = certificate_for(host) if args.tls else None
+
+    def announce(url: str) -> None:
+        tell(f"Clients send `Authorization: Bearer TOKEN`. It is in {http.token_file()}")
+        if tls:
+            tell(f"They must trust {tls.file}, whose SHA-256 fingerprint is {tls.fingerprint}")
+        elif host not in LOOPBACK_HOSTS:
+            tell("Without --tls, whoever can read the network can read the token.")
+        print_text(url)
+
+    asyncio.run(http.serve(chosen, host, port, tls, announce))
 
 
 def _port(text: str) -> int:

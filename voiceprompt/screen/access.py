@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from voiceprompt.base.errors import BadInput
 
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "::1")
+CONTAINER_HOSTS = ("host.docker.internal", "host.containers.internal")
 TICKET_SECONDS = 120
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import socket
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -34,8 +35,10 @@ class _Server(uvicorn.Server):
 class Listener:
     """Takes its port at once, or a free one if that is taken, and serves between start and stop."""
 
-    def __init__(self, app: ASGIApp, address: str, port: int) -> None:
-        self._socket = _listen(address, port)
+    def __init__(
+        self, app: ASGIApp, address: str, port: int, tls: ssl.SSLContext | None = None
+    ) -> None:
+        self._socket = listen(address, port)
         self.address = address
         self.port: int = self._socket.getsockname()[1]
         config = _Config(
@@ -48,6 +51,8 @@ class Listener:
             server_header=False,
             timeout_graceful_shutdown=1,
         )
+        config.load()
+        config.ssl = tls
         self._server = _Server(config)
 
     def start(self) -> None:
@@ -65,12 +70,12 @@ class Listener:
                 self._socket.close()
 
 
-def _listen(address: str, port: int) -> socket.socket:
+def listen(address: str, port: int) -> socket.socket:
     try:
         listening = socket.create_server((address, port))
     except OSError as error:
         if port:
-            return _listen(address, 0)
+            return listen(address, 0)
         cause = os.strerror(error.errno) if error.errno else error
         raise Unavailable(f"The page can't listen on {address}: {cause}.") from None
     # Connections inherit this. Without it, each small reply waits 40 ms for an acknowledgement.

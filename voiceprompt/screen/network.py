@@ -1,6 +1,5 @@
 """Finds this computer's address on the local network, without sending anything."""
 
-from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv4Network
 
 from voiceprompt.base.errors import BadInput, Unavailable
@@ -12,18 +11,15 @@ _VIRTUAL = ("docker", "br-", "bridge", "veth", "vir", "vmnet", "vmware", "vbox",
 _TUNNELS = ("tun", "utun", "wg")
 
 
+def private_addresses() -> list[str]:
+    return [address for _, address in _adapters() if _is_local(IPv4Address(address))]
+
+
 def local_address() -> str:
-    import ifaddr
-
-    adapters = ifaddr.get_adapters()
-    return likeliest((a.nice_name, ip.ip) for a in adapters for ip in a.ips if type(ip.ip) is str)
-
-
-def likeliest(addresses: Iterable[tuple[str, str]]) -> str:
-    """The one that a phone can reach, of pairs of an adapter's name and its IPv4 address."""
+    """The one that a phone is likeliest to reach."""
     ranked = [
         (name.lower().startswith(_VIRTUAL + _TUNNELS), rank, address)
-        for name, address in addresses
+        for name, address in _adapters()
         for rank, network in enumerate(_PRIVATE)
         if IPv4Address(address) in network
     ]
@@ -33,11 +29,23 @@ def likeliest(addresses: Iterable[tuple[str, str]]) -> str:
 
 
 def checked_address(address: str) -> str:
-    """Refuses an address that the internet could reach, since the page speaks plain HTTP."""
+    """Refuses an address that the internet could reach."""
     try:
         parsed = IPv4Address(address.strip())
     except ValueError:
         raise BadInput(f"{address!r} is not an IPv4 address such as 192.168.1.20.") from None
-    if not any(parsed in network for network in _PRIVATE + _ALSO_LOCAL):
+    if not _is_local(parsed):
         raise BadInput(f"{parsed} is not a private address. Give one on your local network.")
     return str(parsed)
+
+
+def _adapters() -> list[tuple[str, str]]:
+    """Each adapter's name and IPv4 address."""
+    import ifaddr
+
+    adapters = ifaddr.get_adapters()
+    return [(a.nice_name, ip.ip) for a in adapters for ip in a.ips if isinstance(ip.ip, str)]
+
+
+def _is_local(address: IPv4Address) -> bool:
+    return any(address in network for network in _PRIVATE + _ALSO_LOCAL)

@@ -5,10 +5,13 @@ import json
 import logging
 import secrets
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from pydantic import Field, ValidationError
+from starlette.types import ASGIApp
 
 from voiceprompt.base.atomic import write_atomically
 from voiceprompt.base.errors import BadInput, Unavailable, VoicepromptError
@@ -16,45 +19,72 @@ from voiceprompt.base.textfile import parse_json, read_text
 from voiceprompt.base.validation import check_version
 from voiceprompt.prompt.answers import Wire
 from voiceprompt.screen.access import Access, new_token
-from voiceprompt.screen.app import create_app
-from voiceprompt.screen.inbox import Inbox
 from voiceprompt.screen.listener import Listener
 from voiceprompt.screen.network import checked_address, local_address
 
+if TYPE_CHECKING:
+    from voiceprompt.screen.certificate import Certificate
+
 logger = logging.getLogger(__name__)
 
-VERSION = 1
+VERSION = 2
+
+Scheme = Literal["http", "https"]  # only the pairings of version 1 are plain
 
 
 class Pairing(Wire):
     id: str
     url: str  # holds the pairing's token
     paired_at: int  # milliseconds since the epoch
+    address: str
+    fingerprint: str | None = None  # of the certificate that is being served
 
 
-class _Grant(Wire):
+class _Phone(Wire):
     id: str
     token: str
     paired_at: int
+    scheme: Scheme = "http"
 
 
-class _Saved(Wire):
-    version: Literal[1] = 1
+class _SavedPairings(Wire):
+    version: Literal[1, 2] = 2
     address: str = ""
     port: int = Field(0, ge=0, le=65535)
-    grants: tuple[_Grant, ...] = ()
+    tls_port: int = Field(0, ge=0, le=65535)
+    grants: tuple[_Phone, ...] = ()
+
+    def port_of(self, scheme: Scheme) -> int:
+        return self.tls_port if scheme == "https" else self.port
+
+    def tokens_of(self, scheme: Scheme) -> list[str]:
+        return [phone.token for phone in self.grants if phone.scheme == scheme]
+
+
+@dataclass(frozen=True)
+class _Site:
+    listener: Listener
+    access: Access
+    host: str
+    fingerprint: str | None
 
 
 class Pairings:
-    """A second listener, which admits the pairings' tokens and not the computer's own."""
+    """A listener for each scheme, which admits its pairings' tokens and no others.
 
-    def __init__(self, inbox: Inbox, file: Path | None) -> None:
-        self._inbox = inbox
-        self._file = file
-        self._saved = _Saved()
+    `hang_up` ends the connections whose token matches.
+    """
+
+    def __init__(
+        self,
+        make_app: Callable[[Access], ASGIApp],
+        hang_up: Callable[[Callable[[str], bool]], None],
+        file: Path | None,
+    ) -> None:
+        self._make_app, self._hang_up, self._file = make_app, hang_up, file
+        self._saved = _SavedPairings()
         self._unreadable: str | None = None
-        self._access = Access()
-        self._listener: Listener | None = None
+        self._sites: dict[Scheme, _Site] = {}
         self._changing = asyncio.Lock()
 
     async def resume(self) -> None:
@@ -64,86 +94,119 @@ class Pairings:
         except BadInput as error:
             self._unreadable = f"{error} `voiceprompt pair --revoke` starts afresh."
             logger.warning("Paired phones can't connect: %s", self._unreadable)
-        if self._saved.grants:
-            try:
-                await self._listen_on(checked_address(self._saved.address))
-            except VoicepromptError as error:
-                logger.warning("Paired phones can't connect: %s", error)
+        await self._serve_saved()
 
     def current(self) -> list[Pairing]:
         if self._unreadable:
             raise BadInput(self._unreadable)
-        origin = f"http://{self._saved.address}:{self._saved.port}"
-        return [
-            Pairing(id=grant.id, url=f"{origin}/{grant.token}/", paired_at=grant.paired_at)
-            for grant in self._saved.grants
-        ]
+        return [self._describe(phone) for phone in self._saved.grants]
 
     async def add(self, address: str | None) -> Pairing:
         if self._unreadable:
             raise BadInput(self._unreadable)
         now = time.time_ns() // 1_000_000
-        grant = _Grant(id=secrets.token_hex(3), token=new_token(), paired_at=now)
+        phone = _Phone(id=secrets.token_hex(3), token=new_token(), paired_at=now, scheme="https")
         async with self._changing:
+            before = self._saved
+            address = checked_address(address) if address else local_address()
             try:
-                await self._listen_on(checked_address(address) if address else local_address())
-                saved = self._saved.model_copy(update={"grants": (*self._saved.grants, grant)})
-                _save(self._file, saved)
-                self._saved = saved
+                self._change(address=address, grants=(*before.grants, phone))
+                await self._serve("https")
+                _save(self._file, self._saved)
+            except VoicepromptError:
+                self._saved = before
+                raise
             finally:
-                await self._enforce()
-            return self.current()[-1]
+                await self._serve_saved()
+            return self._describe(phone)
 
     async def revoke(self, pairing_id: str | None) -> list[str]:
         async with self._changing:
-            revoked = [g for g in self._saved.grants if pairing_id in (None, g.id)]
+            revoked = [phone for phone in self._saved.grants if pairing_id in (None, phone.id)]
             if pairing_id is not None and not revoked:
                 hint = "`voiceprompt pair --list` shows them."
                 raise BadInput(f"There is no pairing {pairing_id!r}. {hint}")
-            kept = tuple(grant for grant in self._saved.grants if grant not in revoked)
-            self._saved, self._unreadable = self._saved.model_copy(update={"grants": kept}), None
+            self._change(grants=tuple(each for each in self._saved.grants if each not in revoked))
+            self._unreadable = None
             # Access ends first, so that a full disk can't keep a lost phone connected.
-            self._inbox.hang_up({grant.token for grant in revoked}.__contains__)
-            await self._enforce()
+            self._hang_up({phone.token for phone in revoked}.__contains__)
+            await self._admit_saved()
             _save(self._file, self._saved)
-            return [grant.id for grant in revoked]
+            return [phone.id for phone in revoked]
 
     async def stop(self) -> None:
-        listener, self._listener = self._listener, None
-        if listener:
-            await listener.stop()
+        await asyncio.gather(*map(self._stop, list(self._sites)))
 
-    async def _enforce(self) -> None:
-        self._access.admit_only(grant.token for grant in self._saved.grants)
-        if not self._saved.grants:
-            await self.stop()
+    def _describe(self, phone: _Phone) -> Pairing:
+        site, address = self._sites.get(phone.scheme), self._saved.address
+        place = f"{site.host if site else address}:{self._saved.port_of(phone.scheme)}"
+        return Pairing(
+            id=phone.id,
+            url=f"{phone.scheme}://{place}/{phone.token}/",
+            paired_at=phone.paired_at,
+            address=address,
+            fingerprint=site.fingerprint if site else None,
+        )
 
-    async def _listen_on(self, address: str) -> None:
-        if self._listener and self._listener.address == address:
+    def _change(self, **changes: Any) -> None:
+        self._saved = self._saved.model_copy(update=changes | {"version": VERSION})
+
+    async def _serve_saved(self) -> None:
+        for scheme in get_args(Scheme):
+            try:
+                if self._saved.tokens_of(scheme):
+                    await self._serve(scheme)
+            except VoicepromptError as error:
+                logger.warning("Paired phones can't connect: %s", error)
+        await self._admit_saved()
+
+    async def _admit_saved(self) -> None:
+        for scheme, site in self._sites.items():
+            site.access.admit_only(self._saved.tokens_of(scheme))
+        await asyncio.gather(*(self._stop(s) for s in self._sites if not self._saved.tokens_of(s)))
+
+    async def _serve(self, scheme: Scheme) -> None:
+        """At the saved address and with today's certificate, unless that is so already."""
+        address = checked_address(self._saved.address)
+        tls = await asyncio.to_thread(_certificate_for, address) if scheme == "https" else None
+        host, fingerprint = (tls.host_for(address), tls.fingerprint) if tls else (address, None)
+        site = self._sites.get(scheme)
+        if site and (site.listener.address, site.fingerprint) == (address, fingerprint):
             return
-        access = Access(hosts=[address])
-        access.admit_only(grant.token for grant in self._saved.grants)
-        listener = Listener(create_app(self._inbox, access), address, self._saved.port)
-        self._inbox.hang_up(self._access.admits)
-        await self.stop()
+        await self._stop(scheme)
+        access = Access(hosts=[address, host])
+        access.admit_only(self._saved.tokens_of(scheme))
+        port, context = self._saved.port_of(scheme), tls.context if tls else None
+        listener = Listener(self._make_app(access), address, port, context)
         listener.start()
-        self._listener, self._access = listener, access
-        self._saved = self._saved.model_copy(update={"address": address, "port": listener.port})
+        self._sites[scheme] = _Site(listener, access, host, fingerprint)
+        self._change(**{"tls_port" if tls else "port": listener.port})
+
+    async def _stop(self, scheme: Scheme) -> None:
+        if site := self._sites.pop(scheme, None):
+            self._hang_up(site.access.admits)
+            await site.listener.stop()
 
 
-def _load(file: Path | None) -> _Saved:
+def _certificate_for(address: str) -> "Certificate":
+    from voiceprompt.screen.certificate import certificate_for  # slow to load, and seldom needed
+
+    return certificate_for(address)
+
+
+def _load(file: Path | None) -> _SavedPairings:
     if file is None or not file.exists():
-        return _Saved()
+        return _SavedPairings()
     data = parse_json(read_text(file), str(file))
     if isinstance(data, dict):
         check_version(data, VERSION, str(file))
     try:
-        return _Saved.model_validate(data)
+        return _SavedPairings.model_validate(data)
     except ValidationError:
         raise BadInput(f"{file} is damaged.") from None
 
 
-def _save(file: Path | None, saved: _Saved) -> None:
+def _save(file: Path | None, saved: _SavedPairings) -> None:
     if file is None:
         return
     try:

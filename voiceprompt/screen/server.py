@@ -6,6 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
+from starlette.types import ASGIApp
+
 from voiceprompt.screen.access import Access
 from voiceprompt.screen.app import create_app
 from voiceprompt.screen.browser import open_in_browser
@@ -37,13 +39,13 @@ class LocalPage:
         self._access = Access(token)
         self._open_browser = open_browser
         self._announce = announce
-        self._pairings = Pairings(self.inbox, pairings_file)
+        self._pairings = Pairings(self._make_app, self.inbox.hang_up, pairings_file)
         self._may_have_old_tab = bool(port and token)
         self._tab_due = 0.0
         self._opening: asyncio.Task[None] | None = None
 
     async def __aenter__(self) -> Self:
-        self._listener = Listener(create_app(self.inbox, self._access), LOOPBACK, self.port)
+        self._listener = Listener(self._make_app(self._access), LOOPBACK, self.port)
         self._listener.start()
         if self._may_have_old_tab and self._listener.port == self.port:
             self._tab_due = time.monotonic() + RECONNECT_SECONDS
@@ -83,6 +85,9 @@ class LocalPage:
     async def revoke(self, pairing_id: str | None = None) -> list[str]:
         """Ends one pairing, or all of them, and returns their ids."""
         return await self._pairings.revoke(pairing_id)
+
+    def _make_app(self, access: Access) -> ASGIApp:
+        return create_app(self.inbox, access)
 
     async def _bring_up(self, form: Form) -> None:
         if self._announce:

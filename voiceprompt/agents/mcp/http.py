@@ -15,10 +15,16 @@ from voiceprompt.agents.mcp.server import ON_DISCONNECT, Context, ServeOptions, 
 from voiceprompt.base.errors import BadInput, Unavailable
 from voiceprompt.base.textfile import read_text
 from voiceprompt.hub import paths
-from voiceprompt.screen.access import LOOPBACK_HOSTS, Access, is_own_origin, new_token
+from voiceprompt.screen.access import (
+    CONTAINER_HOSTS,
+    LOOPBACK_HOSTS,
+    Access,
+    is_own_origin,
+    new_token,
+)
+from voiceprompt.screen.certificate import Certificate
 from voiceprompt.screen.listener import Listener
 
-_CONTAINER_HOSTS = ("host.docker.internal", "host.containers.internal")
 # A site can point its own name at us, but can't pass a bare address off as its own.
 _ADDRESS = re.compile(r"(\d+\.){3}\d+(:\d+)?")
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{16,}")
@@ -29,21 +35,27 @@ def token_file() -> Path:
 
 
 async def serve(
-    options: ServeOptions, host: str, port: int, on_ready: Callable[[str], None]
+    options: ServeOptions,
+    host: str,
+    port: int,
+    tls: Certificate | None,
+    on_ready: Callable[[str], None],
 ) -> None:
     """Serves until it is cancelled. `on_ready` gets the address."""
-    access = Access(_token(), hosts=(*LOOPBACK_HOSTS, *_CONTAINER_HOSTS, host))
+    origin = f"https://{tls.host_for(host)}" if tls else f"http://{host}"
+    names = (*LOOPBACK_HOSTS, *CONTAINER_HOSTS, host, *(tls.names if tls else ()))
+    access = Access(_token(), hosts=names)
     server = build(ManyCallers(), options, _project)
     checked_by_us = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     # An agent may work for hours between two questions.
     app = server.streamable_http_app(transport_security=checked_by_us, session_idle_timeout=86_400)
     async with server.session_manager.run():
-        listener = Listener(_Guard(app, access), host, port)
+        listener = Listener(_Guard(app, access), host, port, tls.context if tls else None)
         listener.start()
         try:
             if port and listener.port != port:
                 raise Unavailable(f"Port {port} is taken. Choose another with --port.")
-            on_ready(f"http://{host}:{listener.port}/mcp")
+            on_ready(f"{origin}:{listener.port}/mcp")
             await asyncio.Event().wait()
         finally:
             await listener.stop()
