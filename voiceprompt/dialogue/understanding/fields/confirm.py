@@ -25,6 +25,16 @@ from voiceprompt.prompt.fields import Confirm
 _LABEL_COST = -0.2  # a confirm's own label beats any phrase with the same words
 _VERB_COST = -0.1
 _MOST_LABEL_CHARS = 1_000
+_NO_VERBS = (
+    "optional",
+    "minor",
+    "asking",
+    "limiting",
+    "determiner",
+    "negation",
+    "particle",
+    "unfinished",
+)
 _SHORTEST_ECHO = 3
 _SHORTEST_REASON = 2
 _NO_OPENINGS = ("idle", "faint_yes")  # they only begin like one: "no problem"
@@ -161,7 +171,7 @@ def _is_verb(opening: list[str], language: Language) -> bool:
     if word in classes["verb"] or word in classes["stopping_verb"]:
         return True
     takes_object = not classes["determiner"].isdisjoint(opening[1:])
-    return takes_object and word.isalpha() and not any(word in own for own in classes.values())
+    return takes_object and word.isalpha() and not any(word in classes[name] for name in _NO_VERBS)
 
 
 def stance_on(clauses: Sequence[Clause], slots: ConfirmSlots) -> Stance | None:

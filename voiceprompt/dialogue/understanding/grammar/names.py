@@ -55,7 +55,7 @@ class Label:
         self.parts = parts = self._text.said
         classes = language.classes
         every = (1 << len(parts)) - 1
-        named = every & ~self._mask(classes["aside"]) or every
+        named = every & ~self._mask(classes["recommended"]) or every
         last = 1 << named.bit_length() >> 1  # "Plan A" and "Sign in" end on a word that matters
         optional = self._mask(classes["optional"] - classes["possessive"])
         small = (optional | self._mask(classes["minor"])) & ~last
