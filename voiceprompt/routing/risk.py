@@ -94,10 +94,11 @@ def _declines(choice: Choice, field: Field, policy: Policy) -> bool:
 def _what_is_done(text: str, language: Language) -> str:
     """The text without what a "don't" or a "keep" bears on, up to the end of its clause."""
     classes, done, spared = language.classes, [], False
+    sparing = classes["negation"] | language.vocabulary(("sparing",))
     for word in language.split(text):
         if word.pause or word.text in classes["and"] or word.text in classes["limiting"]:
             spared = False
-        spared = spared or word.text in classes["negation"] or word.text in classes["sparing"]
+        spared = spared or word.text in sparing
         if not spared:
             done.append(text[word.start : word.end])
     return " ".join(done)
