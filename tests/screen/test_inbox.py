@@ -15,8 +15,9 @@ from rigs.browser import (
     submit,
     submit_button,
 )
-from rigs.page import answers_of, confirm, serve_page, text
+from rigs.page import WaitingVoice, answers_of, confirm, serve_page, text
 from rigs.polling import until_async
+from voiceprompt.dialogue.events import AskAloud
 
 pytestmark = pytest.mark.anyio
 
@@ -120,6 +121,17 @@ async def test_history_shows_what_was_answered_before_a_restart(served, visit):
     await expect(page.get_by_role("heading", name="Nothing is waiting")).to_be_visible()
     await entry(page, "Earlier").click()
     await expect(field(page, "go").get_by_label("No")).to_be_checked()
+
+
+async def test_an_ended_prompt_gives_way_to_the_one_that_the_voice_turns_to(served, visit):
+    first = await served.ask(confirm(), title="First")
+    second = await served.ask(confirm(), title="Second", voice=(voice := WaitingVoice()))
+    await voice.reply("show me")
+    page = await ready(await visit(served.url))
+    first.withdraw()
+    await page.locator(".outcome").wait_for()
+    second.act(AskAloud())
+    await expect(heading(page)).to_have_text("Second")
 
 
 async def test_the_mute_switch_works_both_ways(served, visit):

@@ -7,7 +7,7 @@ import time
 import pytest
 from playwright.async_api import expect
 
-from rigs.browser import PHONE, choose, editor, field, hit, ready, submit
+from rigs.browser import PHONE, choose, editor, field, hit, ready, submit, submit_button
 from rigs.hub import hub_stopped  # noqa: F401
 from rigs.page import answers_of, confirm, presented, text
 from rigs.polling import until_async
@@ -120,6 +120,7 @@ async def test_real_hooks_are_denied_with_a_reason_granted_listed_and_revoked(vi
         await expect(page.locator(".lines")).to_have_text("npm install left-pad")
         await page.keyboard.press("n")
         await page.get_by_label("What to tell the agent").fill("use yarn")
+        await expect(submit_button(page)).to_have_accessible_name("Deny")
         await submit(page)
         denial = await decision(process)
     assert denial["behavior"] == "deny" and "use yarn" in denial["message"]

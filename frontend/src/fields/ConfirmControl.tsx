@@ -53,7 +53,7 @@ export function ConfirmControl(props: ControlProps<Confirm>) {
           type="text"
           dir="auto"
           aria-label="What to tell the agent"
-          placeholder="Tell the agent why, or what to do instead (optional)"
+          placeholder="Tell the agent why (optional)"
           value={note.current}
           readOnly={disabled}
           onInput={(event) => ((note.current = event.currentTarget.value), choose(false))}

@@ -133,12 +133,14 @@ export class Inbox extends Observable {
     const known = this.forms.get(news.id);
     const form = known ?? new Form(news.id, news.project ?? null, news.prompt!, news.view);
     this.forms.set(form.id, form);
+    const wasAsked = known?.view.asking;
     form.receive(news);
     if (form.status === "open") {
       if (!known && this.loaded) {
         this.unseen.add(form);
         this.offer(form, { isNew: true });
-      }
+      } else if (this.loaded && form.view.asking && !wasAsked && !this.isBeingRead)
+        this.select(form);
       return;
     }
     this.unseen.delete(form);
@@ -177,10 +179,14 @@ export class Inbox extends Observable {
   }
 
   /** What may be being read stays put, with or without the focus. */
+  private get isBeingRead(): boolean {
+    const shown = this.selected;
+    return shown?.status === "open" || this.isReadingPast || !!shown?.holdsAbandonedText();
+  }
+
   private offer(form: Form | undefined, { isNew = false } = {}): void {
     if (form?.status !== "open") return;
-    const shown = this.selected;
-    const stays = shown?.status === "open" || this.isReadingPast || shown?.holdsAbandonedText();
+    const stays = this.isBeingRead;
     if (!stays) this.select(form);
     if (!document.hasFocus() || (isNew && stays)) {
       notify(form.id, form.project ?? "voiceprompt", form.title, () => this.select(form));

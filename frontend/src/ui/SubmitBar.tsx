@@ -49,7 +49,7 @@ export function SubmitBar({ form, plan, tried, onSubmit }: Props) {
             aria-keyshortcuts="Control+Enter Meta+Enter"
             onClick={once(onSubmit)}
           >
-            <span dir="auto">{form.prompt.submitLabel}</span>
+            <span dir="auto">{submitLabel(form)}</span>
             <kbd class="with-keyboard" aria-hidden="true">
               {MOD} ↵
             </kbd>
@@ -58,6 +58,15 @@ export function SubmitBar({ form, plan, tried, onSubmit }: Props) {
       </div>
     </footer>
   );
+}
+
+/** "Confirm" beside a chosen "Deny" could be read either way, so a request's button says which. */
+function submitLabel(form: Form): string {
+  const [field, ...others] = form.prompt.fields;
+  const answer = form.shown(field);
+  const isVerdict = field.presentation && field.type === "confirm" && !others.length;
+  if (!isVerdict || answer?.type !== "confirm") return form.prompt.submitLabel;
+  return answer.value ? field.confirmLabel : field.denyLabel;
 }
 
 /** A label can be of any length, and what is said about it must still fit. */
