@@ -1,9 +1,11 @@
-"""A real Chromium, and what a person does on the page.
+"""A real browser, and what a person does on the page.
 
 Use `async with chromium() as browser`, or import the three fixtures into a test module.
+Those use Firefox where TEST_BROWSER=firefox.
 """
 
 import asyncio
+import os
 import shutil
 from contextlib import asynccontextmanager
 
@@ -41,8 +43,28 @@ async def chromium():
             await launched.close()
 
 
+@asynccontextmanager
+async def firefox():
+    """The system's own, over WebDriver BiDi. Unlike in Chromium, a tab's focus is real."""
+    path = shutil.which("firefox-esr") or shutil.which("firefox")
+    if path is None:
+        pytest.skip("This needs Firefox on PATH.")
+    preferences = {"network.dns.disabled": True, "network.proxy.type": 0}  # loopback only
+    async with async_playwright() as playwright:
+        options = {"executable_path": path, "firefox_user_prefs": preferences}
+        async with await playwright.firefox.launch(channel="moz-firefox", **options) as launched:
+            yield launched
+
+
+def needs_chromium(browser):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("Only Chromium can be made to act as a phone, or as an input method.")
+
+
 async def open_page(browser, url, **device):
     """A tab with storage of its own, like another device."""
+    if device.get("is_mobile"):
+        needs_chromium(browser)
     context = await browser.new_context(**(device or DESKTOP))
     context.set_default_timeout(PATIENCE_MS)
     page = await context.new_page()
@@ -58,7 +80,7 @@ def anyio_backend():
 
 @pytest.fixture(scope="module")
 async def browser(anyio_backend):
-    async with chromium() as launched:
+    async with firefox() if os.environ.get("TEST_BROWSER") == "firefox" else chromium() as launched:
         yield launched
 
 

@@ -12,6 +12,7 @@ from rigs.browser import (
     editor,
     field,
     hit,
+    needs_chromium,
     on_both_devices,
     ready,
     select_range,
@@ -311,6 +312,7 @@ async def test_length_is_counted_live_as_python_counts_it(served, visit, device)
 async def test_a_composition_survives_news_and_never_submits(served, visit, device, kind):
     run, page = await editing(served, visit, "", device, format=kind)
     await hit(editor(page, "text"))
+    needs_chromium(page.context.browser)
     ime = await page.context.new_cdp_session(page)
     for candidate in ("に", "にほ"):
         caret = {"selectionStart": len(candidate), "selectionEnd": len(candidate)}

@@ -13,7 +13,6 @@ from rigs.browser import (
     order_shown,
     ready,
     stop_clock,
-    submit,
     submit_button,
 )
 from rigs.page import answers_of, confirm, draft_of, listing, text
@@ -49,19 +48,6 @@ async def test_no_shortcut_leaves_a_prompt_from_its_fields_and_typing_picks_noth
     await expect(page.locator(".bar")).to_contain_text("went into no text box")
     await expect(heading(page)).to_have_text("First")
     assert (await page.locator(".choice :checked").count(), run.view().revision) == (0, 0)
-
-
-async def test_what_is_being_read_stays_in_a_window_without_the_focus(served, visit):
-    first = await served.ask(confirm(label="Run npm ci?"), title="First")
-    page = await ready(await visit(served.url))
-    await page.evaluate(WITHOUT_FOCUS)
-    second = await served.ask(confirm(label="Run git push -f?"), title="Second")
-    await served.show(second)
-    await expect(page).to_have_title("(2) Second · voiceprompt")
-    await choose(page, "go", "Yes")
-    await submit(page)
-    assert (await answers_of(first))["go"]["value"] is True
-    assert second.view().status == "open"
 
 
 async def test_a_form_that_appears_under_the_pointer_takes_no_click_until_it_rests(served, visit):

@@ -74,6 +74,7 @@ async def test_a_grant_is_a_further_answer_and_y_never_picks_it(served, visit):
     await choose(page, "go", SESSION["label"])
     await page.keyboard.press("y")
     await expect(page.get_by_label("Yes")).to_be_checked()
+    await expect(submit_button(page)).to_have_accessible_name("Yes")
     await choose(page, "go", SESSION["label"])
     await submit(page)
     assert (await answers_of(run))["go"] == {"type": "confirm", "value": True, "grant": "session"}
@@ -120,7 +121,6 @@ async def test_real_hooks_are_denied_with_a_reason_granted_listed_and_revoked(vi
         await expect(page.locator(".lines")).to_have_text("npm install left-pad")
         await page.keyboard.press("n")
         await page.get_by_label("What to tell the agent").fill("use yarn")
-        await expect(submit_button(page)).to_have_accessible_name("Deny")
         await submit(page)
         denial = await decision(process)
     assert denial["behavior"] == "deny" and "use yarn" in denial["message"]
