@@ -13,7 +13,7 @@ import pytest
 
 from voiceprompt.base.errors import BadInput, Unavailable
 from voiceprompt.voice import recognizers
-from voiceprompt.voice.models.catalog import MODELS, Source
+from voiceprompt.voice.models.catalog import RECOGNIZERS
 
 WEIGHTS = random.Random(0).randbytes(1_000_000)
 
@@ -21,8 +21,8 @@ WEIGHTS = random.Random(0).randbytes(1_000_000)
 def archive():
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as file:
-        file.writestr(f"{MODELS['vosk'].title}/am/final.mdl", WEIGHTS)
-        file.writestr(f"{MODELS['vosk'].title}/conf/mfcc.conf", "--low-freq=20")
+        file.writestr(f"{RECOGNIZERS['vosk'].title}/am/final.mdl", WEIGHTS)
+        file.writestr(f"{RECOGNIZERS['vosk'].title}/conf/mfcc.conf", "--low-freq=20")
     return data.getvalue()
 
 
@@ -32,10 +32,20 @@ ARCHIVE = archive()
 class Handler(BaseHTTPRequestHandler):
     """Serves the archive, with the faults that the server has lined up."""
 
+    def do_HEAD(self):
+        self.send_response(200)
+        self.send_header("X-Repo-Commit", "0" * 40)
+        self.send_header("ETag", '"1"')
+        self.send_header("Content-Length", str(len(ARCHIVE)))
+        self.end_headers()
+
     def do_GET(self):
+        if not self.path.endswith(".zip"):
+            self.send_error(404)
+            return
         fault = self.server.faults.pop(0) if self.server.faults else None
         start = int(self.headers.get("Range", "bytes=0-")[6:-1])
-        self.server.asked.append((self.path, start))
+        self.server.asked.append(start)
         if fault == "absent":
             self.send_error(404)
             return
@@ -56,8 +66,8 @@ def server(tmp_path, monkeypatch):
         server.faults, server.asked = [], []
         address = f"http://127.0.0.1:{server.server_port}"
         digest = hashlib.sha256(ARCHIVE).hexdigest()
-        source = Source("model.zip", digest, ("hub/model.zip", f"{address}/mirror/model.zip"))
-        monkeypatch.setitem(MODELS, "vosk", replace(MODELS["vosk"], sources=(source,)))
+        files = dict.fromkeys(RECOGNIZERS["vosk"].files, digest)
+        monkeypatch.setitem(RECOGNIZERS, "vosk", replace(RECOGNIZERS["vosk"], files=files))
         monkeypatch.setenv("HF_ENDPOINT", address)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("VOICEPROMPT_CACHE", str(tmp_path / "cache"))
@@ -67,19 +77,18 @@ def server(tmp_path, monkeypatch):
 
 
 def is_installed():
-    weights = MODELS["vosk"].folder / "am" / "final.mdl"
+    weights = RECOGNIZERS["vosk"].folder / "am" / "final.mdl"
     return recognizers.problem("vosk") is None and weights.read_bytes() == WEIGHTS
 
 
-def test_a_download_is_announced_shows_progress_and_happens_once(server, capsys):
+def test_a_download_is_announced_and_happens_once(server, capsys):
     assert "voiceprompt models download vosk" in recognizers.problem("vosk")
     recognizers.download("vosk")
     recognizers.download("vosk")
     assert is_installed()
-    assert server.asked == [("/hub/model.zip", 0)]
+    assert server.asked == [0]
     printed = capsys.readouterr()
     assert "from 127.0.0.1" in printed.err
-    assert "100%" in printed.err
     assert printed.out == ""
 
 
@@ -89,36 +98,28 @@ def test_loading_never_downloads(server):
     assert server.asked == []
 
 
-@pytest.mark.parametrize("fault", ["absent", "corrupt", "drop"])
-def test_the_mirror_is_tried_after_a_fault(server, fault):
-    server.faults = [fault]
-    recognizers.download("vosk")
-    assert is_installed()
-    assert server.asked[-1][0] == "/mirror/model.zip"
-
-
-def test_a_wrong_checksum_installs_nothing(server):
-    server.faults = ["corrupt", "corrupt"]
+def test_a_wrong_checksum_installs_nothing_and_the_next_try_starts_afresh(server):
+    server.faults = ["corrupt"]
     with pytest.raises(Unavailable, match="wrong checksum"):
         recognizers.download("vosk")
-    assert not MODELS["vosk"].folder.exists()
-
-
-@pytest.mark.parametrize("then", [None, "no ranges", "corrupt"])
-def test_an_interrupted_download_goes_on_where_it_stopped(server, then):
-    server.faults = ["drop", "absent", then]
-    with pytest.raises(Unavailable, match=r"connection to 127\.0\.0\.1 failed"):
-        recognizers.download("vosk")
-    assert not MODELS["vosk"].folder.exists()
+    assert not RECOGNIZERS["vosk"].folder.exists()
     recognizers.download("vosk")
     assert is_installed()
-    assert server.asked[2][1] > 0
+
+
+@pytest.mark.parametrize("then", [None, "no ranges"])
+def test_a_broken_connection_is_retried_from_where_it_stopped(server, monkeypatch, then):
+    monkeypatch.setattr("huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE", 1024)
+    server.faults = ["drop", then]
+    recognizers.download("vosk")
+    assert is_installed()
+    assert server.asked[1] > 0
 
 
 def test_a_failed_second_download_keeps_the_first(server):
     recognizers.download("vosk")
-    server.faults = ["absent", "absent"]
-    with pytest.raises(Unavailable, match="answered 404"):
+    server.faults = ["absent"]
+    with pytest.raises(Unavailable, match="404"):
         recognizers.download("vosk", again=True)
     assert is_installed()
 

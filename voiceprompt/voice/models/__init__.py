@@ -1,1 +1,1 @@
-"""The recognizer models: which there are, and how they reach the cache."""
+"""The models: which there are, and how they reach the cache."""

@@ -1,90 +1,114 @@
-"""The models that can be downloaded, each pinned by its checksum."""
+"""Every model that can be downloaded, each file pinned by its checksum."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from voiceprompt.base import places
 
-Engine = Literal["whisper", "vosk"]
+ModelKind = Literal["whisper", "vosk", "piper"]
 
 # Part of each folder's name, so that a release that stores models otherwise starts afresh.
 _LAYOUT_VERSION = 1
-_WHISPER_TOKENIZER = "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"
-_VOSK_ARCHIVE = "vosk-model-small-en-us-0.15.zip"
-
-
-@dataclass(frozen=True)
-class Source:
-    """One file. `addresses` are tried in order; one that is only a path is on Hugging Face."""
-
-    name: str
-    sha256: str
-    addresses: tuple[str, ...]
-
-    def urls(self) -> list[str]:
-        hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-        return [address if "://" in address else f"{hub}/{address}" for address in self.addresses]
+# Of each group, one file is needed. Older Vosk models keep everything at the top.
+_NEEDED: dict[ModelKind, list[tuple[str, ...]]] = {
+    "whisper": [("model.bin",), ("config.json",), ("tokenizer.json",)],
+    "vosk": [("am/final.mdl", "final.mdl"), ("conf/mfcc.conf", "mfcc.conf")],
+    "piper": [("{title}.onnx",), ("{title}.onnx.json",)],
+}
 
 
 @dataclass(frozen=True)
 class Model:
-    engine: Engine
+    kind: ModelKind
     title: str
     summary: str
     download_mb: int
-    sources: tuple[Source, ...]
+    repository: str  # on Hugging Face
+    revision: str
+    files: dict[str, str]  # each file's path in the repository, and its SHA-256
 
     @property
     def folder(self) -> Path:
-        return places.model_cache() / f"{self.title}.v{_LAYOUT_VERSION}"
+        name = "piper" if self.kind == "piper" else self.title  # the voices share one
+        return places.model_cache() / f"{name}.v{_LAYOUT_VERSION}"
+
+    @property
+    def is_downloaded(self) -> bool:
+        return not missing_file(self.kind, self.folder, self.title)
 
 
-def _whisper(
-    size: str, summary: str, mb: int, *, revision: str, config: str, weights: str
-) -> Model:
-    sums = {
-        "config.json": config,
-        "tokenizer.json": _WHISPER_TOKENIZER,
-        "model.safetensors": weights,
-    }
-    place = f"openai/whisper-{size}/resolve/{revision}"
-    sources = tuple(Source(name, sha256, (f"{place}/{name}",)) for name, sha256 in sums.items())
-    return Model("whisper", f"whisper-{size}", summary, mb, sources)
+def missing_file(kind: ModelKind, folder: Path, title: str = "") -> str | None:
+    groups = ([name.format(title=title) for name in names] for names in _NEEDED[kind])
+    return next((names[0] for names in groups if not any(_holds(folder, n) for n in names)), None)
 
 
-MODELS = {
+def _holds(folder: Path, name: str) -> bool:
+    try:
+        return (folder / name).stat().st_size > 0
+    except (OSError, ValueError):
+        return False
+
+
+def _whisper(size: str, summary: str, mb: int, revision: str, *sums: str) -> Model:
+    files = dict(zip(("config.json", "tokenizer.json", "model.safetensors"), sums, strict=True))
+    title = f"whisper-{size}"
+    return Model("whisper", title, summary, mb, f"openai/{title}", revision, files)
+
+
+def _piper(speaker: str, model_sum: str, config_sum: str) -> Model:
+    title = f"en_US-{speaker}-medium"
+    path = f"en/en_US/{speaker}/medium/{title}.onnx"
+    revision = "787e2bde51f316fdd6727dbe37b765f37c766413"
+    files = {path: model_sum, f"{path}.json": config_sum}
+    return Model("piper", title, speaker, 64, "rhasspy/piper-voices", revision, files)
+
+
+_MULTILINGUAL_TOKENIZER = "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566"
+
+RECOGNIZERS = {
     "whisper": _whisper(
         "base",
         "The default: its error rates are measured",
         293,
-        revision="e37978b90ca9030d5170a5c07aadb050351a65bb",
-        config="a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1",
-        weights="07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+        "e37978b90ca9030d5170a5c07aadb050351a65bb",
+        "a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1",
+        _MULTILINGUAL_TOKENIZER,
+        "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
     ),
     "whisper-small": _whisper(
         "small",
         "Larger and slower, for much dictation",
         970,
-        revision="973afd24965f72e36ca33b3055d56a652f456b4d",
-        config="e6a2b489da1b5aed65a8eb8d1e7466fa867ad5643a8bc138ba708bd56b2875c4",
-        weights="1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
+        "973afd24965f72e36ca33b3055d56a652f456b4d",
+        "e6a2b489da1b5aed65a8eb8d1e7466fa867ad5643a8bc138ba708bd56b2875c4",
+        _MULTILINGUAL_TOKENIZER,
+        "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
     ),
     "vosk": Model(
         "vosk",
-        _VOSK_ARCHIVE.removesuffix(".zip"),
+        "vosk-model-small-en-us-0.15",
         "The light choice: its English accuracy is not measured",
         41,
-        (
-            Source(
-                _VOSK_ARCHIVE,
-                "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498",
-                (
-                    f"rhasspy/vosk-models/resolve/main/en/{_VOSK_ARCHIVE}",
-                    f"https://alphacephei.com/vosk/models/{_VOSK_ARCHIVE}",
-                ),
-            ),
-        ),
+        "rhasspy/vosk-models",
+        "main",
+        {
+            "en/vosk-model-small-en-us-0.15.zip": (
+                "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498"
+            )
+        },
     ),
 }
+
+PIPER_VOICES = (
+    _piper(
+        "ljspeech",
+        "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
+        "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860",
+    ),
+    _piper(
+        "john",
+        "789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988",
+        "af60f177b6b550f3d7a302720c0fb89e7f94a82b5dca464775ef63b1c69ba09a",
+    ),
+)

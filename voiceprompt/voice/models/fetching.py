@@ -1,46 +1,34 @@
 """Downloads a model into the cache. The only part of voiceprompt that reaches the network.
 
-A model's folder appears by one rename once it is whole, so an interruption at any point
-leaves either no model or a good one, and the next try goes on where this one stopped.
+A model is built beside its folder and moved in once it is whole, so an interruption leaves
+either no model or a good one. The next try keeps the files that had arrived.
 """
 
 import hashlib
+import os
 import shutil
 import sys
-import zipfile
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import requests
-from filelock import FileLock, Timeout
-from tqdm import tqdm
+from filelock import FileLock
+from huggingface_hub import hf_hub_download
 
 from voiceprompt.base.errors import Unavailable
-from voiceprompt.voice.models.catalog import Model, Source
-from voiceprompt.voice.models.layout import missing_file
-from voiceprompt.voice.models.whisper_conversion import convert
-
-_CHUNK_BYTES = 256 * 1024
-_CONNECT_AND_READ_SECONDS = (20, 300)
+from voiceprompt.voice.models import whisper_conversion
+from voiceprompt.voice.models.catalog import Model, ModelKind
 
 
 def fetch(model: Model, *, again: bool = False) -> None:
     """Does nothing if the model is there, unless `again`."""
-    if not again and not missing_file(model.engine, model.folder):
+    if model.is_downloaded and not again:
         return
     try:
         model.folder.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(f"{model.folder}.lock")
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            _announce(f"Waiting for another download of {model.title}.")
-            lock.acquire()
-        try:
-            if again or missing_file(model.engine, model.folder):
+        with FileLock(f"{model.folder}.lock"):
+            if again or not model.is_downloaded:
                 _install(model)
-        finally:
-            lock.release()
     except OSError as error:
         raise Unavailable(
             f"{model.title} can't be saved in {model.folder.parent}: {error.strerror or error}. "
@@ -48,98 +36,69 @@ def fetch(model: Model, *, again: bool = False) -> None:
         ) from None
 
 
+def _unpack(source: Path, target: Path) -> None:
+    (archive,) = source.glob("*.zip")
+    shutil.unpack_archive(archive, source)
+    _move_files(source / archive.stem, target)
+
+
+def _move_files(source: Path, target: Path) -> None:
+    target.mkdir(exist_ok=True)
+    for file in [path for path in source.rglob("*") if path.is_file()]:
+        (moved := target / file.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)
+        file.replace(moved)
+
+
+# Each takes the folder that holds the downloaded files, and an empty one for the model.
+_BUILDERS: dict[ModelKind, Callable[[Path, Path], None]] = {
+    "whisper": whisper_conversion.convert,
+    "vosk": _unpack,
+    "piper": _move_files,
+}
+
+
 def _install(model: Model) -> None:
-    work = Path(f"{model.folder}.partial")
-    built = work / "built"
-    shutil.rmtree(built, ignore_errors=True)
-    built.mkdir(parents=True)
-    host = urlsplit(model.sources[0].urls()[0]).hostname
-    _announce(f"Downloading {model.title} ({model.download_mb} MB) from {host} to {model.folder}.")
-    for source in model.sources:
-        download_file(source, work / source.name)
-    _announce(f"Preparing {model.title}.")
-    if model.engine == "whisper":
-        convert(work, built)
+    work = model.folder.with_name(f"{model.title}.partial")
+    endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+    host = urlsplit(endpoint).hostname
+    # Not logged: whoever embeds us must not be able to miss that the network is in use.
+    sys.stderr.write(
+        f"Downloading {model.title} ({model.download_mb} MB) from {host} to {model.folder}.\n"
+    )
+    files = [_download(model, path, endpoint, work / "files") for path in model.files]
+    shutil.rmtree(built := work / "built", ignore_errors=True)
+    built.mkdir()
+    _BUILDERS[model.kind](Path(os.path.commonpath([file.parent for file in files])), built)
+    if model.kind == "piper":  # the folder holds other voices
+        _move_files(built, model.folder)
     else:
-        with zipfile.ZipFile(work / model.sources[0].name) as archive:
-            archive.extractall(built)
-        built /= model.title
-    shutil.rmtree(model.folder, ignore_errors=True)
-    built.rename(model.folder)
+        shutil.rmtree(model.folder, ignore_errors=True)
+        built.rename(model.folder)
     shutil.rmtree(work, ignore_errors=True)
 
 
-def download_file(source: Source, target: Path) -> None:
-    """Goes on from what `target` already holds, and returns once its checksum is right."""
-    if target.exists() and _sha256(target) == source.sha256:
-        return
-    faults: list[str] = []
-    for url in source.urls():
-        host = urlsplit(url).hostname
-        if faults:
-            _announce(f"Trying {host} instead.")
-        try:
-            _receive_checked(url, source, target)
-            return
-        except requests.HTTPError as error:
-            faults.append(f"{host} answered {getattr(error.response, 'status_code', 'an error')}")
-        except requests.RequestException as error:
-            faults.append(f"the connection to {host} failed ({type(error).__name__})")
-        except _WrongChecksum:
-            faults.append(f"the file from {host} has the wrong checksum")
+def _download(model: Model, path: str, endpoint: str, folder: Path) -> Path:
+    """The library retries, and goes on where a broken connection stopped."""
+    try:
+        hf_hub_download(
+            model.repository,
+            path,
+            revision=model.revision,
+            local_dir=folder,
+            endpoint=endpoint,
+            token=False,
+        )
+    except Exception as error:  # its HTTP client's errors pass through, and share no base with ours
+        if isinstance(error, OSError) and error.errno:
+            raise
+        fault = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
+    else:
+        with (folder / path).open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() == model.files[path]:
+                return folder / path
+        (folder / path).unlink()
+        fault = "it has the wrong checksum"
     raise Unavailable(
-        f"{source.name} can't be downloaded: {'; '.join(faults)}. Check the network and try "
+        f"{path} of {model.title} can't be downloaded: {fault}. Check the network and try "
         "again, or give a model that you have with `voiceprompt models use NAME FOLDER`."
     )
-
-
-class _WrongChecksum(Exception):
-    pass
-
-
-def _receive_checked(url: str, source: Source, target: Path) -> None:
-    # If the part that was left from before is the fault, a fresh start mends it.
-    for _ in range(2 if target.exists() else 1):
-        _receive(url, target)
-        if _sha256(target) == source.sha256:
-            return
-        target.unlink()
-    raise _WrongChecksum
-
-
-def _receive(url: str, target: Path) -> None:
-    have = target.stat().st_size if target.exists() else 0
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
-    with requests.get(
-        url, headers=headers, stream=True, timeout=_CONNECT_AND_READ_SECONDS
-    ) as response:
-        if have and response.status_code == requests.codes.range_not_satisfiable:
-            return
-        response.raise_for_status()
-        if response.status_code != requests.codes.partial_content:
-            have = 0
-        length = response.headers.get("Content-Length")
-        with (
-            target.open("ab" if have else "wb") as file,
-            tqdm(
-                desc=target.name,
-                initial=have,
-                total=have + int(length) if length else None,
-                unit="B",
-                unit_scale=True,
-                mininterval=0.1 if sys.stderr.isatty() else 5,
-            ) as progress,
-        ):
-            for chunk in response.iter_content(_CHUNK_BYTES):
-                file.write(chunk)
-                progress.update(len(chunk))
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _announce(text: str) -> None:
-    # Not logged: whoever embeds us must not be able to miss that the network is in use.
-    tqdm.write(text, file=sys.stderr)

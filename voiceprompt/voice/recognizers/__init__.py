@@ -12,16 +12,15 @@ from voiceprompt.base import places
 from voiceprompt.base.errors import BadInput, Unavailable
 from voiceprompt.base.validation import nearest
 from voiceprompt.dialogue.question import Hypothesis
-from voiceprompt.voice.models.catalog import MODELS, Engine, Model
-from voiceprompt.voice.models.layout import missing_file
+from voiceprompt.voice.models.catalog import RECOGNIZERS, Model, ModelKind, missing_file
 
 if TYPE_CHECKING:
     from voiceprompt.dialogue.expected import Expected
     from voiceprompt.voice.audio.samples import Audio
 
-NAMES = tuple(MODELS)
+NAMES = tuple(RECOGNIZERS)
 
-_LIBRARIES: dict[Engine, str] = {"whisper": "ctranslate2", "vosk": "vosk"}
+_LIBRARIES: dict[ModelKind, str] = {"whisper": "ctranslate2", "vosk": "vosk"}
 
 
 class Recognizer(Protocol):
@@ -34,20 +33,20 @@ class Recognizer(Protocol):
 
 @dataclass(frozen=True)
 class Location:
-    engine: Engine
+    engine: ModelKind
     folder: Path
     model: Model | None  # None for the user's own folder
 
 
 def locate(name: str) -> Location:
     known, colon, folder = name.strip().partition(":")
-    if not (model := MODELS.get(known.strip().lower())):
+    if not (model := RECOGNIZERS.get(known.strip().lower())):
         raise BadInput(f"{known!r} is not a recognizer. {nearest(known, NAMES)}")
     if not colon:
-        return Location(model.engine, model.folder, model)
+        return Location(model.kind, model.folder, model)
     if not folder.strip():
         raise BadInput(f"{name!r} names no folder. Write {known} or {known}:FOLDER.")
-    return Location(model.engine, places.expanded(folder.strip()).absolute(), None)
+    return Location(model.kind, places.expanded(folder.strip()).absolute(), None)
 
 
 def check_name(name: str) -> None:
@@ -92,7 +91,7 @@ def load(name: str) -> Recognizer:
 def download(name: str, *, again: bool = False) -> None:
     """Fetches the model if it is missing, and says so on standard error."""
     model = locate(name).model
-    if model and (again or missing_file(model.engine, model.folder)):
+    if model and (again or not model.is_downloaded):
         from voiceprompt.voice.models.fetching import fetch
 
         fetch(model, again=again)
