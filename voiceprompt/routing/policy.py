@@ -92,6 +92,16 @@ class Risk(Table):
     extra_words: Words = Field(description="More words that make a confirm or an option risky.")
 
 
+class Permissions(Table):
+    """The user's own entries for a coding agent's requests. * and ? are wildcards."""
+
+    safe_commands: Words = Field((), description="Commands that one yes approves.")
+    risky_commands: Words = Field((), description="Commands that always need a second word.")
+    wrappers: Words = Field((), description="Opening words that only run the rest.")
+    safe_tools: Words = Field((), description="Tools that one yes approves, as SERVER/TOOL.")
+    risky_tools: Words = Field((), description="Tools that always need a second word.")
+
+
 class Confidence(Table):
     """How sure the recognizer must be to take a reply without reading it back."""
 
@@ -114,6 +124,7 @@ class Policy(Table):
     timeouts: Timeouts
     risk: Risk
     confidence: Confidence
+    permissions: Permissions = Permissions()
     phrases: dict[str, Words] = Field({}, description="The user's own phrases, by meaning.")
 
     @model_validator(mode="after")
