@@ -65,7 +65,7 @@ def test_a_risky_command_takes_a_second_word():
     assert hook(REMOVAL, "yes") is None
     assert hook(REMOVAL, "yes", "yes") is None
     assert hook(REMOVAL, "yes", "confirm") == ALLOW
-    too_long = permission("Bash", command="ls " + "folder " * 30)
+    too_long = permission("Bash", command="rm " + "folder " * 30)
     assert hook(too_long, "yes", "confirm", options=["--timeout", "1"]) is None
 
 

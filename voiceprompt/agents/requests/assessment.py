@@ -1,15 +1,23 @@
 """The one assessment of a tool request: what it would do, how risky that is, and by which rule."""
 
+import json
+import logging
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 from voiceprompt.agents.requests import tools
-from voiceprompt.agents.requests.grants import CommandRule, Scope
-from voiceprompt.agents.requests.permission import question_for
-from voiceprompt.hub.project import project_of
-from voiceprompt.prompt.presentation import Exhibit, Grant, Presentation
+from voiceprompt.agents.requests.edits import edit_findings
+from voiceprompt.agents.requests.effects import Effect, Findings, Phrase, Phrasing, RiskReason
+from voiceprompt.agents.requests.grants import Scope
+from voiceprompt.agents.requests.other_tools import fetch_findings, read_findings, tool_findings
+from voiceprompt.agents.requests.paths import ProjectFiles
+from voiceprompt.agents.requests.shell import command_findings
+from voiceprompt.agents.requests.wording import gravest_first, present
+from voiceprompt.prompt.fields import Confirm
+from voiceprompt.prompt.presentation import Exhibit, Presentation
 from voiceprompt.routing.policy import Policy
+from voiceprompt.routing.risk import is_risky
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -23,51 +31,49 @@ class Assessment:
 
 def assess(request: tools.ToolRequest, policy: Policy) -> Assessment:
     """It may read the files that the request names, so call it off the event loop."""
-    tool, given = _as_call(request)
-    question = question_for(tool, given, Path(request.folder))
-    text = "\n".join(map(str, given.values()))
-    scope = None
-    if isinstance(request, tools.ShellCommand) and question.spoken and not question.risky:
-        rule = CommandRule(text=request.command, is_prefix=False)
-        project = project_of(request.folder)
-        scope = Scope(kind="commands", project=project, commands=(rule,), summary=request.command)
-    presentation = Presentation(
-        spoken=question.spoken and " ".join(filter(None, (question.spoken, question.warning))),
-        summary=text.partition("\n")[0][:80] or tool,
-        warning=question.warning,
-        exhibits=(Exhibit(kind="command" if tool == "Bash" else "code", text=text),),
-        grants=tuple(
-            Grant(id=each, label=each, spoken=f"From now on: {question.spoken}")
-            for each in ("session", "always")
-            if scope
-        ),
+    phrasing = Phrasing(policy.language)
+    try:
+        findings = _findings(request, phrasing, policy)
+    except Exception:  # whatever we fail to judge is the person's to judge, on the page
+        _log.exception("Could not assess a request")
+        findings = _unjudged(request)
+    label = policy.language.say(findings.label)
+    presentation = present(findings, request.reason, phrasing)
+    risks = gravest_first(findings.effects)
+    if risks and risks[0].risk:
+        return Assessment(label, True, f"{risks[0].rule}: {risks[0].risk.name}", presentation, None)
+    if is_risky(Confirm(id="allow", label=label, presentation=presentation), policy):
+        warning = policy.language.say("risk_certain", why=policy.language.say("risk_marked"))
+        marked = presentation.model_copy(update={"grants": (), "warning": f"{warning}."})
+        return Assessment(label, True, "policy: risk words", marked, None)
+    rule = ", ".join(dict.fromkeys(effect.rule for effect in findings.effects))
+    return Assessment(
+        label, False, rule, presentation, findings.scope if presentation.grants else None
     )
-    name = "unlisted" if question.risky else "listed"
-    return Assessment(question.heading, question.risky, name, presentation, scope)
 
 
 def covers(scope: Scope, request: tools.ToolRequest, policy: Policy) -> bool:
     """Whether a grant of `scope` allows this later request. It never allows a risky one."""
-    return assess(request, policy).scope == scope
+    needed = assess(request, policy).scope
+    return needed is not None and scope.includes(needed)
 
 
-def _as_call(request: tools.ToolRequest) -> tuple[str, dict[str, Any]]:
+def _findings(request: tools.ToolRequest, phrasing: Phrasing, policy: Policy) -> Findings:
+    files = ProjectFiles(request.folder)
     match request:
         case tools.ShellCommand():
-            unsandboxed = {"dangerouslyDisableSandbox": True} if request.unsandboxed else {}
-            host = request.network_host
-            reaching = {"description": f"network-access {host}"} if host else {}
-            return "Bash", {"command": request.command, **unsandboxed, **reaching}
-        case tools.FileEdit() | tools.CellEdit():
-            return "Edit", {"file_path": request.path}
-        case tools.FileWrite():
-            return "Write", {"file_path": request.path, "content": request.content}
-        case tools.FilePatch():
-            return "apply_patch", {"command": request.text}
+            return command_findings(request, files, phrasing, policy.permissions)
         case tools.FileRead():
-            return "Read", {"file_path": request.path}
+            return read_findings(request, files, phrasing)
         case tools.WebFetch():
-            return "WebFetch", {"url": request.url}
+            return fetch_findings(request, files, phrasing)
         case tools.OtherTool():
-            prefix = f"mcp__{request.server}__" if request.server else ""
-            return prefix + request.name, request.arguments
+            return tool_findings(request, files, phrasing, policy.permissions)
+    return edit_findings(request, files, phrasing)
+
+
+def _unjudged(request: tools.ToolRequest) -> Findings:
+    unsaid = Phrase("", None)
+    effect = Effect(unsaid, "fault", RiskReason("not_understood"))
+    exhibit = Exhibit(kind="code", text=json.dumps(vars(request), indent=2, default=vars))
+    return Findings("request_tool", type(request).__name__, [effect], [exhibit], unsaid)

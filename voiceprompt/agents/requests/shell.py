@@ -1,92 +1,92 @@
-"""Decides whether a shell command is plain enough for a single yes.
+"""What a shell command would do."""
 
-Only a small part of the shell's grammar is understood: words, quotes and the operators between
-commands. A command with anything more is risky, so no disagreement with a real shell over how
-to parse the rest can make it look harmless.
-"""
-
-import os
 import re
-import shlex
+from dataclasses import replace
 from pathlib import Path
 
-from voiceprompt.agents.requests.paths import is_sensitive
-from voiceprompt.agents.requests.programs import FORMS, RUNNERS, WORRYING_WORDS, Usage
+from voiceprompt.agents.requests.commands import syntax
+from voiceprompt.agents.requests.commands.judge import CommandJudge
+from voiceprompt.agents.requests.commands.table import table
+from voiceprompt.agents.requests.commands.walk import CommandWalk, ShellState
+from voiceprompt.agents.requests.effects import (
+    Effect,
+    Findings,
+    Phrase,
+    Phrasing,
+    RiskReason,
+    hidden_characters,
+)
+from voiceprompt.agents.requests.grants import Scope
+from voiceprompt.agents.requests.paths import ProjectFiles
+from voiceprompt.agents.requests.tools import ShellCommand
+from voiceprompt.prompt.presentation import Exhibit
+from voiceprompt.routing.policy import Permissions
 
-_MAX_CHARS = 2_000
-_MAX_FOLDERS = 16
-_QUOTED = r"""'[^']*'|"[^"$`\\!]*\""""
-_COMMAND = re.compile(rf"((?:[\w .,:/=@%+~^*?-]|{_QUOTED})+)(&&|\|\||[;|]|\Z)")
-_RUNNER = re.compile(rf"(?:{RUNNERS}) ")
-_LONGEST_OPENING = max(len(opening.split()) for opening in FORMS)
-_OUTSIDE = re.compile(r"(?:^|[=,]|^-\w)(?:[/~]|[A-Za-z]:/)|(?<!\.)\.\.(?!\.)")
-_UNKNOWN_PLACE = re.compile(r"^[~-]|[*?]")
-_WORRYING = re.compile(rf"\b(?:{WORRYING_WORDS})(?:s|db|all)?\b")
-
-
-def is_plain(command: str, *, folder: Path, project: Path) -> bool:
-    """`folder` is where it starts. Once it has left `project`, it may only read."""
-    command = command.strip(" \n")
-    if not (0 < len(command) <= _MAX_CHARS and command.isascii() and command.isprintable()):
-        return False
-    at, operator = 0, ""
-    here, visited = {folder}, {folder}  # where a step may run, and where any has
-    while at < len(command):
-        found = _COMMAND.match(command, at)
-        has_left = any(place != folder and not place.is_relative_to(project) for place in here)
-        if not found or not _is_plain_step(found[1], reads_only=operator == "|" or has_left):
-            return False
-        if "cd" in (words := shlex.split(found[1])):
-            here = {_after_cd(place, words[words.index("cd") + 1 :]) for place in here}
-            visited |= here
-        at, operator = found.end(), found[2]
-        if operator != "&&":
-            here = set(visited)  # it goes on whether or not a `cd` worked
-        if len(visited) > _MAX_FOLDERS:
-            return False
-    return operator in ("", ";")
+_MAX_RULES = 3  # in one grant: more is too much to take in by ear
+# Words and `&&` or `;` mean the same in PowerShell, if the program is no alias of a cmdlet.
+_SAME_IN_POWERSHELL = re.compile(r"[\w ./=-]+(?::[\w-]+)*(?: [\w ./=-]*)?(?:2>&1)?", re.A)
 
 
-def sounds_worrying(text: str) -> bool:
-    parted = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", text)
-    return bool(_WORRYING.search(parted.lower()))
+def command_findings(
+    request: ShellCommand, files: ProjectFiles, phrasing: Phrasing, own: Permissions
+) -> Findings:
+    command = request.command.strip(" \n")
+    folder = files.locate(".", Path(request.folder))
+    whole = Effect(
+        phrasing.exact(command),
+        "syntax",
+        folder=None if folder.path == files.root else phrasing.exact(folder.name),
+    )
+    try:
+        if hidden_characters(command):
+            effects = [replace(whole, risk=RiskReason("hidden"))]
+        elif request.dialect == "powershell" and not _is_same_in_powershell(command):
+            effects = [replace(whole, risk=RiskReason("powershell"))]
+        else:
+            walk = CommandWalk(files, phrasing, CommandJudge(files, phrasing, own))
+            statements = syntax.parse(command)
+            walk.run(statements, [ShellState(folder.path)])
+            effects = walk.effects or [_idle(whole, phrasing)]
+    except (syntax.NotUnderstood, RecursionError):
+        effects = [replace(whole, risk=RiskReason("not_understood"))]
+    effects += _beside(request, phrasing)
+    exhibit = Exhibit(kind="command", text=request.command)
+    return Findings(
+        "request_command", command, effects, [exhibit], whole.phrase, scope=_scope(effects, files)
+    )
 
 
-def _after_cd(folder: Path, arguments: list[str]) -> Path:
-    if len(arguments) != 1 or _UNKNOWN_PLACE.search(arguments[0]):
-        return Path(folder.anchor)
-    return Path(os.path.realpath(folder / arguments[0]))
+def _is_same_in_powershell(command: str) -> bool:
+    steps = [step.strip() for step in re.split("&&|;", command)]
+    return len(command) <= syntax.MAX_CHARS // 10 and all(
+        _SAME_IN_POWERSHELL.fullmatch(step) and step.split()[0] in table().in_powershell
+        for step in steps
+    )
 
 
-def _is_plain_step(step: str, *, reads_only: bool) -> bool:
-    step = step.strip()
-    while runner := _RUNNER.match(step):
-        step = step[runner.end() :].lstrip()
-    words = shlex.split(step)
-    if words[1:] == ["--version"] and any(name.split()[0] == words[0] for name in FORMS):
-        return True
-    for length in range(min(len(words), _LONGEST_OPENING), 0, -1):
-        if form := FORMS.get(shlex.join(words[:length])):
-            # The shell may expand an unquoted wildcard into any option at all.
-            expands = re.search(r"(?:^| )(?:-\S*)?[*?]", re.sub(_QUOTED, "", step))
-            if (reads_only and not form.reads) or (expands and (form.only or form.never)):
-                return False
-            return _fits(form, words[length:], is_message=words[:2] == ["git", "commit"])
-    return False
+def _idle(whole: Effect, phrasing: Phrasing) -> Effect:
+    """For a command whose every step needs no mention."""
+    if not whole.phrase.shown:
+        raise syntax.NotUnderstood
+    phrase = phrasing.say("does_run", command=whole.phrase)
+    phrase = phrase if phrase.spoken else phrasing.say("does_nothing")
+    return Effect(phrase, "shell", only_looks=True)
 
 
-def _fits(form: Usage, arguments: list[str], *, is_message: bool) -> bool:
-    if form.most is not None and len(arguments) > form.most:
-        return False
-    if form.needs and not (arguments and re.fullmatch(form.needs, arguments[0])):
-        return False
-    for argument in arguments:
-        if form.only and not re.fullmatch(form.only, argument):
-            return False
-        if (form.never and re.fullmatch(form.never, argument)) or is_sensitive(argument):
-            return False
-        if not (form.reads or is_message) and (
-            _OUTSIDE.search(argument) or (argument != "--release" and sounds_worrying(argument))
-        ):
-            return False
-    return True
+def _beside(request: ShellCommand, phrasing: Phrasing) -> list[Effect]:
+    """What the agent asks for along with the command."""
+    effects = []
+    if request.unsandboxed:
+        effects.append(Effect(Phrase("", ""), "sandbox", RiskReason("unsandboxed")))
+    if request.network_host:
+        host = phrasing.exact(request.network_host)
+        effects.append(Effect(host, "sandbox", RiskReason("reaches_host")))
+    return effects
+
+
+def _scope(effects: list[Effect], files: ProjectFiles) -> Scope | None:
+    rules = tuple(dict.fromkeys(effect.grant for effect in effects if effect.grant))
+    if len(rules) > _MAX_RULES or not all(effect.grant for effect in effects):
+        return None
+    summary = ", ".join(f"{rule.text} …" if rule.is_prefix else rule.text for rule in rules)
+    return Scope(kind="commands", project=str(files.root), commands=rules, summary=summary)

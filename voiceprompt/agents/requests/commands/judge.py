@@ -1,0 +1,332 @@
+"""Turns one simple command, with its words expanded, into its effects."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from itertools import groupby
+from pathlib import Path
+
+from voiceprompt.agents.requests.commands.roles import MaybeRisk, RoleChecks
+from voiceprompt.agents.requests.commands.table import table
+from voiceprompt.agents.requests.commands.usage import Argument, ProgramUse, program_name, read_use
+from voiceprompt.agents.requests.effects import Effect, Phrase, Phrasing, gravest, joined
+from voiceprompt.agents.requests.grants import CommandRule
+from voiceprompt.agents.requests.paths import STREAMS, ProjectFiles
+from voiceprompt.agents.requests.web import host_phrase
+from voiceprompt.routing.policy import Permissions
+
+_LOOKS = (
+    "look",
+    "read",
+    "search",
+    "list",
+    "find",
+    "measure",
+    "compute",
+    "query",
+    "ask_github",
+    "fetch",
+)
+_RUNS_CODE = ("run", "rewrite", "install", "commit", "push")
+_FILE_ROLES = ("read", "search", "list", "create", "subject", "stage")
+_TASK_ROLES = ("task", "module_task", "script", "go_package")
+_NAME_ROLES = ("branch", "surely_branch", "ref", "package", "module", "remote", "target")
+_PLAIN_WORD = re.compile(r"[\w@%+=:,./-]+", re.A)
+_HERE = Argument(".", ".")
+
+
+@dataclass(frozen=True)
+class Invocation:
+    arguments: Sequence[Argument]
+    folder: Path
+    settings: Sequence[tuple[str, Argument]] = ()
+    redirects: Sequence[tuple[str, Argument]] = ()
+    is_piped: bool = False
+    piped_from: str = ""  # the plain text of the commands before it
+
+    @property
+    def input_text(self) -> str | None:
+        return next((each.text for operator, each in self.redirects if operator == "<<<"), None)
+
+
+@dataclass
+class Judgement:
+    folder: Path  # where it works
+    rule: str = ""
+    risks: list[MaybeRisk] = field(default_factory=list)
+    phrases: list[Phrase] = field(default_factory=list)
+    only_looks: bool = True
+    moves: bool = False  # the shell is in `folder` afterwards
+    messages: list[Argument] = field(default_factory=list)  # their start stands for them
+    prefix_end: Argument | None = None  # a grant may allow whatever follows this word
+
+
+class CommandJudge:
+    """Judges the simple commands of one request, in their order."""
+
+    def __init__(self, files: ProjectFiles, phrasing: Phrasing, own: Permissions) -> None:
+        self._files, self._phrasing, self._own = files, phrasing, own
+        self._has_written = False
+
+    def judge(self, call: Invocation) -> Judgement:
+        found = Judgement(call.folder)
+        checks = RoleChecks(self._files, call.folder)
+        found.risks += [checks.setting(name, value) for name, value in call.settings]
+        if call.arguments:
+            self._command(call, found)
+        for operator, target in call.redirects:
+            self._redirect(operator, target, call, found)
+        return found
+
+    def effect(
+        self, call: Invocation, found: Judgement, piped_from: Phrase | None
+    ) -> Effect | None:
+        """None for a step that needs no mention. A risky one is said with all that feeds it."""
+        place = self._files.locate(".", found.folder)
+        rule = found.rule or "shell"
+        if risk := gravest(found.risks):
+            exact = self.exact(call, found)
+            exact = (
+                joined([piped_from, self._phrasing.exact("|"), exact], " ") if piped_from else exact
+            )
+            if risk.name.startswith("unknown_") and risk.name != "unknown_program":
+                words = [each.text for each in call.arguments[1:] if each not in found.messages]
+                risk = gravest([risk, table().worry(" ".join(words))]) or risk
+            risk = gravest([risk, table().telltale(exact.shown)])
+            start = self._files.locate(".", call.folder)
+            folder = None if call.folder == self._files.root else self._phrasing.exact(start.name)
+            return Effect(exact, rule, risk, folder=folder)
+        if not found.phrases:
+            return None
+        folder = None
+        if found.folder != self._files.root and (place.area != "project" or not found.only_looks):
+            folder = self._phrasing.files([place.name])
+        grant = _grant(call, found) if place.area == "project" else None
+        return Effect(
+            self._phrasing.listed(found.phrases), rule, None, found.only_looks, folder, grant
+        )
+
+    def exact(self, call: Invocation, found: Judgement) -> Phrase:
+        """The step in full, but for quieted output, the project's own path and a long message."""
+        words = [replace(value, exact=f"{name}={value.exact}") for name, value in call.settings]
+        words += call.arguments
+        for operator, target in call.redirects:
+            if not _only_quiets(operator, target):
+                words += [*(Argument(mark, mark) for mark in operator), target]
+        inside = re.compile(rf"^{re.escape(call.folder.as_posix())}/(?=\.?\w)")
+        phrases: list[Phrase] = []
+        for is_message, run in groupby(words, key=lambda word: word in found.messages):
+            if is_message:
+                phrases += [self._phrasing.quoted(word.text) for word in run]
+            else:
+                phrases.append(self._phrasing.exact(" ".join(inside.sub("", w.exact) for w in run)))
+        return joined(phrases, " ")
+
+    def _command(self, call: Invocation, found: Judgement) -> None:
+        texts = [each.text for each in call.arguments]
+        use = read_use(call.arguments)
+        forms = [" ".join(texts)]
+        if use:  # so that `git push` also marks `git -C web push`
+            forms.append(
+                " ".join([*use.opening, *texts[texts.index(use.opening[-1]) + 1 :]])
+                if use.opening[-1] in texts
+                else " ".join([*use.opening, *texts[1:]])
+            )
+        if entry := _first_match(self._own.risky_commands, forms, with_more=True):
+            found.rule = f"policy: {entry}"
+            found.risks.append("marked")
+        elif entry := _first_match(self._own.safe_commands, forms[:1]):
+            self._own_command(entry, call, found)
+        elif length := _wrapper_length(self._own.wrappers, texts):
+            self._command(replace(call, arguments=call.arguments[length:]), found)
+        elif use:
+            self._listed(use, call, found)
+        elif "/" in texts[0] and self._is_script(texts[0], call.folder):
+            script = read_use([Argument("sh", "sh"), *call.arguments])
+            self._listed(replace(script or ProgramUse(()), opening=()), call, found)
+        else:
+            found.rule = "unlisted"
+            found.risks.append("unknown_program")
+
+    def _is_script(self, text: str, folder: Path) -> bool:
+        place = self._files.locate(text, folder)
+        return place.area == "project" and table().is_harmless_name(place.path.stem)
+
+    def _own_command(self, entry: str, call: Invocation, found: Judgement) -> None:
+        use = ProgramUse((), values=[("revision", each) for each in call.arguments[1:]])
+        found.risks += RoleChecks(self._files, call.folder).risks(use)
+        found.rule, found.only_looks = f"policy: {entry}", False
+        command = self.exact(Invocation(call.arguments, call.folder), found)
+        found.phrases.append(self._phrasing.say("does_run", command=command))
+
+    def _listed(self, use: ProgramUse, call: Invocation, found: Judgement) -> None:
+        found.rule = " ".join(use.opening) or "script"
+        for each in use.of("folder"):
+            found.folder = self._files.locate(each.text, found.folder).path
+            is_plain = each.is_known and not re.search(r"^[-+]|[*?\[]", each.text)
+            found.risks.append(None if is_plain else "unknown_folder")
+        if use.does == "match":
+            use.does = "read" if call.is_piped and not use.of("search") else "search"
+        if use.does in ("search", "find") and not use.of("search", "list"):
+            use.values.append(("search" if use.does == "search" else "list", _HERE))
+        if use.of("message_file") and call.input_text is not None:
+            use.values.append(("message", Argument(call.input_text, call.input_text)))
+        checks = RoleChecks(self._files, found.folder)
+        found.risks += [*use.risks, *checks.risks(use)]
+        found.messages += [each for each in call.arguments if _is_message(each, use)]
+        found.moves = use.does == "move" and not found.phrases
+        if phrase := self._describe(use, checks):
+            found.phrases.append(phrase)
+            found.only_looks = found.only_looks and use.does in _LOOKS
+            found.risks.append(self._place_risk(use, found.folder))
+            found.prefix_end = _prefix_end(use, call)
+        for each in use.of("write"):
+            self._write(each, found)
+        if use.inner:
+            self._command(replace(call, arguments=_inner(use, call), folder=found.folder), found)
+            if found.moves:  # whether it moves the shell depends on the wrapper
+                found.risks.append("unknown_folder")
+
+    def _place_risk(self, use: ProgramUse, folder: Path) -> MaybeRisk:
+        place = self._files.locate(".", folder)
+        if place.is_surely_secret:
+            return "secrets"
+        if use.does in _LOOKS or use.does == "create":
+            return None
+        if place.area != "project":
+            return "outside"
+        return "runs_written" if self._has_written and use.does in _RUNS_CODE else None
+
+    def _redirect(
+        self, operator: str, target: Argument, call: Invocation, found: Judgement
+    ) -> None:
+        checks = RoleChecks(self._files, call.folder)
+        if not target.is_known:
+            found.risks.append("unknown_value")
+        elif operator == "<<<" or _only_quiets(operator, target):
+            return
+        elif operator == "<":
+            found.risks.append(checks.reading(target.text))
+            names = self._phrasing.files([checks.locate(target.text).name])
+            found.phrases.append(self._phrasing.say("does_read_named", names=names))
+        else:
+            is_cat = [each.text for each in call.arguments] == ["cat"]
+            is_new_text = is_cat and bool((call.input_text or "").strip())
+            found.risks.append(checks.writing(target, is_new_text=is_new_text))
+            self._write(replace(target, text=str(checks.locate(target.text).path)), found)
+
+    def _write(self, target: Argument, found: Judgement) -> None:
+        if target.text not in STREAMS:
+            checks = RoleChecks(self._files, found.folder)
+            names = self._phrasing.files([checks.locate(target.text).name])
+            found.phrases.append(self._phrasing.say("does_write_named", names=names))
+            found.only_looks = False
+            self._has_written = self._has_written or checks.may_be_run(target)
+
+    def _describe(self, use: ProgramUse, checks: RoleChecks) -> Phrase | None:
+        say = self._phrasing
+        if use.does in (None, "nothing", "move", "write"):
+            return None
+        tasks = [each.text.rpartition("/")[2] or each.text for each in use.of(*_TASK_ROLES)]
+        words = [word for word in (*use.opening, *tasks) if word != "-m"]
+        slots = {"command": joined([say.name(word) for word in words], " ")}
+        if patterns := use.of("pattern"):
+            slots["pattern"] = say.pattern("|".join(each.text for each in patterns))
+        names = self._names(use, checks)
+        if use.does in ("read", "measure") and not names:
+            return None  # it only trims what it is given
+        if use.does in ("branch", "tag") and not names:
+            use.does = "look"
+        sentence = "does_list" if use.does == "find" and not patterns else f"does_{use.does}"
+        if use.does == "search" and not patterns:
+            sentence = "does_read"
+        if names and say.has(f"{sentence}_named"):
+            return say.say(f"{sentence}_named", names=names, **slots)
+        return say.say(sentence if say.has(sentence) else "does_run", **slots)
+
+    def _names(self, use: ProgramUse, checks: RoleChecks) -> Phrase | None:
+        """What the step acts on."""
+        say = self._phrasing
+        if messages := use.of("message"):
+            return say.quoted(messages[0].text)
+        if use.does == "commit":
+            return None
+        given = [each.text for each in use.of(*_FILE_ROLES) if each.text not in STREAMS]
+        paths = [checks.locate(re.sub(r"/?\.\.\.$|::.*", "", text) or ".").name for text in given]
+        here = checks.locate(".").name
+        paths = [path for path in paths if path != here and not path.isdecimal()]
+        names = [each.text.removeprefix("HEAD:") for each in use.of(*_NAME_ROLES)]
+        phrases = [say.name(name) for name in names if name not in ("origin", "HEAD", ".")]
+        phrases += [host_phrase(each.text, say) for each in use.of("url")]
+        phrases += [say.files(paths)] if paths else []
+        return say.listed(phrases) if phrases else None
+
+
+def _is_message(argument: Argument, use: ProgramUse) -> bool:
+    messages = (each.exact for each in use.of("message", "body"))
+    return argument.is_known and argument.exact in messages and not argument.text.startswith("-")
+
+
+def _only_quiets(operator: str, target: Argument) -> bool:
+    is_descriptor = operator in (">&", "<&") and target.text in ("1", "2")
+    return is_descriptor or (operator != "<<<" and target.text in STREAMS and target.text != "-")
+
+
+def _inner(use: ProgramUse, call: Invocation) -> list[Argument]:
+    """The command that a wrapper runs, with the files that `xargs` or `find` would give it."""
+    if use.program.runs == "input":
+        source, marks = call.piped_from, [each.text for each in use.of("placeholder")]
+    elif use.program.runs is None:
+        source, marks = " ".join(a.text for a in call.arguments).partition(" -exec ")[0], ["{}"]
+    else:
+        return use.inner
+    output = table().output_of(source) if not any("<" in o for o, _ in call.redirects) else None
+    given = Argument(output or "?", "", is_known=output is not None, has_wildcard=True)
+    if not marks:
+        return [*use.inner, given]
+    return [
+        replace(given, text=each.text.replace(marks[0], given.text))
+        if marks[0] in each.text
+        else each
+        for each in use.inner
+    ]
+
+
+def _first_match(
+    patterns: Iterable[str], forms: list[str], *, with_more: bool = False
+) -> str | None:
+    for pattern in patterns:
+        plain = " ".join(pattern.split())
+        shapes = (plain, f"{plain} *") if with_more else (plain, plain.removesuffix(" *"))
+        if any(fnmatchcase(form, shape) for form in forms for shape in shapes):
+            return pattern
+    return None
+
+
+def _wrapper_length(wrappers: Iterable[str], texts: list[str]) -> int:
+    for words in map(str.split, wrappers):
+        if len(texts) > len(words) and all(map(fnmatchcase, texts, words)):
+            return len(words)
+    return 0
+
+
+def _prefix_end(use: ProgramUse, call: Invocation) -> Argument | None:
+    """Only where the words up to it say what is done, so that the rest is what it is done to."""
+    is_check = use.does in ("run", "rewrite") and use.program.operands == ("subject*",)
+    is_look = use.does == "look" and "*" in use.program.options and len(use.opening) > 1
+    if not (is_check or is_look or use.does in ("stage", "commit")):
+        return None
+    return next((a for a in call.arguments if program_name(a.text) == use.opening[-1]), None)
+
+
+def _grant(call: Invocation, found: Judgement) -> CommandRule | None:
+    is_redirected = not all(o == "<<<" or _only_quiets(o, target) for o, target in call.redirects)
+    words = list(call.arguments)
+    if found.prefix_end in words:
+        del words[words.index(found.prefix_end) + 1 :]
+    is_plain = all(_PLAIN_WORD.fullmatch(each.exact) for each in words)
+    if call.settings or is_redirected or not is_plain:
+        return None
+    text = " ".join(each.exact for each in words)
+    return CommandRule(text=text, is_prefix=found.prefix_end in words)

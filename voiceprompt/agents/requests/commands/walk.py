@@ -1,0 +1,291 @@
+"""Follows a command as a shell would, without running it: every branch, each in its folder."""
+
+import re
+import shlex
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+from pathlib import Path
+
+from voiceprompt.agents.requests.commands import syntax
+from voiceprompt.agents.requests.commands.judge import CommandJudge, Invocation
+from voiceprompt.agents.requests.commands.syntax import NotUnderstood
+from voiceprompt.agents.requests.commands.table import expand_braces, table
+from voiceprompt.agents.requests.commands.usage import Argument
+from voiceprompt.agents.requests.effects import (
+    Effect,
+    Phrase,
+    Phrasing,
+    RiskReason,
+    gravest,
+    joined,
+)
+from voiceprompt.agents.requests.paths import ProjectFiles
+
+_MAX_WORDS = 3_000  # expanded in all, which bounds the work for loops and branches
+_MAX_STATES = 8
+_MAX_ALTERNATIVES = 64
+# Quoted marks are set aside in a private plane while a word is expanded.
+_MARKS = "*?[]{},~"
+_SET_ASIDE = {ord(mark): 0xF0000 + ord(mark) for mark in _MARKS}
+_PUT_BACK = {aside: mark for mark, aside in _SET_ASIDE.items()}
+
+
+@dataclass(frozen=True)
+class ShellState:
+    folder: Path
+    variables: tuple[tuple[str, Argument], ...] = ()
+
+    def having(self, name: str, value: Argument) -> "ShellState":
+        return replace(self, variables=tuple((dict(self.variables) | {name: value}).items()))
+
+
+@dataclass(frozen=True)
+class _Pipe:
+    """What feeds a command."""
+
+    exact: Phrase
+    text: str
+    first_effect: int
+
+
+States = list[ShellState]
+
+
+class CommandWalk:
+    def __init__(self, files: ProjectFiles, phrasing: Phrasing, judge: CommandJudge) -> None:
+        self.effects: list[Effect] = []
+        self._files, self._phrasing, self._judge = files, phrasing, judge
+        self._words_left = _MAX_WORDS
+        self._last_pipe: _Pipe | None = None
+
+    def run(self, statements: syntax.Statements, states: States) -> tuple[States, States]:
+        """The states that the shell may be in after success, and after failure."""
+        passed, failed = states, list[ShellState]()
+        for pipeline in _pipelines(statements):
+            connector, either = pipeline[0].connector, _union(passed, failed)
+            if connector == "&":  # what came before ran in a shell of its own
+                either = _union(either, states)
+            start = {"&&": passed, "||": failed or passed}.get(connector, either)
+            ends = [self._pipeline(pipeline, state) for state in start]
+            passed = _union(*(end[0] for end in ends), passed if connector == "||" else [])
+            failed = _union(*(end[1] for end in ends), failed if connector == "&&" else [])
+            states = _union(states, start)
+        return passed, failed
+
+    def _pipeline(self, pipeline: syntax.Statements, state: ShellState) -> tuple[States, States]:
+        pipe = None
+        for statement in pipeline:
+            first_effect = pipe.first_effect if pipe else len(self.effects)
+            if isinstance(statement.command, syntax.SimpleCommand):
+                passed, failed, exact, text = self._simple(statement.command, state, pipe)
+            else:
+                passed = failed = self._block(statement.command, state)
+                exact, text = Phrase("(…)", None), "(…)"
+            if pipe:
+                exact = joined([pipe.exact, self._phrasing.exact("|"), exact], " ")
+            pipe = _Pipe(exact, f"{pipe.text} | {text}" if pipe else text, first_effect)
+        self._last_pipe = pipe
+        if len(pipeline) > 1:  # bash runs the last command in a shell of its own, and zsh does not
+            passed = failed = _union([state], passed, failed)
+        return passed, failed
+
+    def _block(self, block: syntax.Block, state: ShellState) -> States:
+        self._simple(syntax.SimpleCommand(redirects=block.redirects), state, None)
+        if block.kind in ("group", "subshell"):
+            after = _union(*self.run(block.script, [state]))
+            return after if block.kind == "group" else [state]
+        values = [each for word in block.values for each in self._expand(word, state)]
+        if block.variable and not table().variables["scratch"].fullmatch(block.variable):
+            raise NotUnderstood
+        states: States = []
+        reached = [state]
+        while len(reached) > len(states):  # a loop goes round until nothing new can happen
+            states = reached
+            if name := block.variable:
+                for value in values:
+                    ends = self.run(block.script, [each.having(name, value) for each in states])
+                    unknown = Argument(f"${name}", f"${name}", is_known=False)
+                    reached = _union(reached, (e.having(name, unknown) for e in _union(*ends)))
+            else:
+                for part in _chains(block.script):
+                    reached = _union(reached, *self.run(part, reached))
+            if block.kind == "branches":
+                break
+        return reached
+
+    def _simple(
+        self, command: syntax.SimpleCommand, state: ShellState, pipe: _Pipe | None
+    ) -> tuple[States, States, Phrase, str]:
+        after, settings = state, []
+        for name, word in command.assignments:
+            value = self._value(word, after)
+            after = after if command.words else after.having(name, value)
+            is_own = not (command.words or command.exports)
+            if not (is_own and table().variables["scratch"].fullmatch(name)):
+                settings.append((name, value))
+        arguments = [each for word in command.words for each in self._expand(word, state)]
+        redirects = [
+            (each.operator, target)
+            for each in command.redirects
+            for target in (
+                [self._value(each.target, state)]
+                if each.operator == "<<<"
+                else self._expand(each.target, state)
+            )
+        ]
+        is_piped = bool(pipe) or any(operator in ("<", "<<<") for operator, _ in redirects)
+        call = Invocation(
+            arguments, state.folder, settings, redirects, is_piped, pipe.text if pipe else ""
+        )
+        found = self._judge.judge(call)
+        if effect := self._judge.effect(call, found, pipe.exact if pipe else None):
+            if effect.risk and pipe:  # its text now holds the steps that feed it
+                fed = self.effects[pipe.first_effect :]
+                effect = replace(effect, risk=gravest(each.risk for each in [effect, *fed]))
+                del self.effects[pipe.first_effect :]
+            self.effects.append(effect)
+        exact, text = self._judge.exact(call, found), " ".join(each.text for each in arguments)
+        if found.moves:
+            return (
+                [replace(state, folder=found.folder)],
+                [] if found.folder.is_dir() else [state],
+                exact,
+                text,
+            )
+        is_certain = not command.words and all(value.is_known for _, value in after.variables)
+        return [after], [] if is_certain else [after], exact, text
+
+    def _value(self, word: syntax.ShellWord, state: ShellState) -> Argument:
+        """Of an assignment, which is neither split nor matched against files."""
+        parts = tuple(
+            each
+            if isinstance(each, syntax.Characters) and each.text[:1] == "~"
+            else replace(each, is_quoted=True)
+            for each in word.parts
+        )
+        first, *more = self._expand(replace(word, parts=parts), state)
+        return replace(first, is_known=first.is_known and not more)
+
+    def _expand(self, word: syntax.ShellWord, state: ShellState) -> list[Argument]:
+        pieces = [self._piece(part, state) for part in word.parts]
+        marked = "".join(piece.text for piece in pieces)
+        choices = (
+            list(islice(expand_braces(marked), _MAX_ALTERNATIVES))
+            if marked.count(",") < _MAX_ALTERNATIVES
+            else [marked] * _MAX_ALTERNATIVES
+        )
+        self._words_left -= len(choices) + len(marked) // 100
+        if self._words_left < 0:
+            raise NotUnderstood
+        is_odd = len(choices) == _MAX_ALTERNATIVES or re.search(
+            r"^~[^/]|\{[^{}]*\.\.[^{}]*\}|\{[^}]*\{.*,", marked
+        )
+        if is_odd or not all(piece.is_known for piece in pieces):
+            exact = pieces[0].exact if len(pieces) == 1 and pieces[0].exact else word.source
+            return [Argument(word.source, exact, is_known=False)]
+        is_stand_in = any(piece.exact for piece in pieces)
+        arguments = []
+        for choice in choices:
+            text = choice.translate(_PUT_BACK)
+            has_wildcard = bool(re.search(r"[*?]|\[.*\]", choice)) or any(
+                p.has_wildcard for p in pieces
+            )
+            exact = word.source if is_stand_in else _written(text, is_bare=choice == text)
+            arguments.append(Argument(text, exact, has_wildcard=has_wildcard))
+        return arguments
+
+    def _piece(
+        self, part: syntax.Characters | syntax.Variable | syntax.Substitution, state: ShellState
+    ) -> Argument:
+        """Its `exact` is empty unless its text only stands in for the real one."""
+        if isinstance(part, syntax.Characters):
+            return Argument(part.text.translate(_SET_ASIDE) if part.is_quoted else part.text, "")
+        if isinstance(part, syntax.Variable):
+            value = self._variable(part, state)
+        else:
+            value = self._output(part, state)
+        is_split = not part.is_quoted and (not value.text or re.search(r"\s", value.text))
+        has_wildcard = value.has_wildcard or (
+            not part.is_quoted and bool(re.search(r"[*?\[]", value.text))
+        )
+        return Argument(
+            value.text.translate(_SET_ASIDE),
+            value.exact,
+            value.is_known and not is_split,
+            has_wildcard,
+        )
+
+    def _variable(self, variable: syntax.Variable, state: ShellState) -> Argument:
+        name = variable.name
+        given = {
+            "HOME": str(self._files.home),
+            "PWD": str(state.folder),
+            "TMPDIR": "/tmp/",
+            "?": "0",
+        }
+        value = dict(state.variables).get(name)
+        if value and not variable.is_altered:
+            is_stand_in = not value.is_known or re.search(r"\$\(|`", value.exact)
+            return value if is_stand_in else replace(value, exact="")
+        if name in given and not variable.is_altered:
+            return Argument(given[name], f"${name}" if name in ("HOME", "TMPDIR", "?") else "")
+        if not (value or name in given or table().variables["public"].fullmatch(name)):
+            exact = self._phrasing.exact(f"${name}")
+            is_secret = (worry := table().worry(name)) and worry.name == "secrets"
+            self.effects.append(
+                Effect(exact, "variable", RiskReason("secrets" if is_secret else "environment"))
+            )
+        return Argument("", "", is_known=False)
+
+    def _output(self, substitution: syntax.Substitution, state: ShellState) -> Argument:
+        match substitution.script:
+            case [
+                syntax.Statement(
+                    _, syntax.SimpleCommand([word], (), [syntax.Redirect("<<<", body)])
+                )
+            ] if word.source == "cat" and not substitution.is_file:
+                value = self._value(body, state)
+                return replace(value, text=value.text.rstrip("\n"), exact="")
+        self.run(substitution.script, [state])
+        if substitution.is_file:
+            return Argument("/dev/stdin", "<()")
+        is_one = len(list(_pipelines(substitution.script))) == 1
+        text = self._last_pipe.text if self._last_pipe and is_one else ""
+        places = {"pwd": state.folder}
+        if state.folder.is_relative_to(self._files.root):
+            places["git rev-parse --show-toplevel"] = self._files.root
+        if text in places:
+            return Argument(str(places[text]), "")
+        output = table().output_of(text)
+        return Argument(
+            output or "", f"$({text})" if output else "", output is not None, "*" in (output or "")
+        )
+
+
+def _written(text: str, *, is_bare: bool) -> str:
+    if is_bare and re.fullmatch(r"[\w@%+=:,./~*?\[\]{}^-]+", text):
+        return text
+    return f'"{text}"' if not re.search(r'["$`\\]', text) else shlex.quote(text)
+
+
+def _pipelines(statements: syntax.Statements) -> Iterable[syntax.Statements]:
+    return _split(statements, lambda connector: connector != "|")
+
+
+def _chains(statements: syntax.Statements) -> Iterable[syntax.Statements]:
+    return _split(statements, lambda connector: connector == ";")
+
+
+def _split(
+    statements: syntax.Statements, begins: Callable[[str], bool]
+) -> Iterable[syntax.Statements]:
+    starts = [at for at, each in enumerate(statements) if at == 0 or begins(each.connector)]
+    return (statements[start:end] for start, end in pairwise([*starts, len(statements)]))
+
+
+def _union(*groups: Iterable[ShellState]) -> States:
+    states = list(dict.fromkeys(state for group in groups for state in group))
+    if len(states) > _MAX_STATES:
+        raise NotUnderstood
+    return states
