@@ -52,7 +52,7 @@ def _policy() -> Schema:
     schema["required"] = ["version"]
     for name, table in schema["$defs"].items():
         if name != "Rule":
-            del table["required"]
+            table.pop("required", None)
     one = {"enum": list(FIELD_TYPES)}
     schema["$defs"]["Rule"]["properties"]["type"] = {
         "anyOf": [one, {"type": "array", "items": one}]
