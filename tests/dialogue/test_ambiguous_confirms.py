@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support.conversation import Conversation
-from voiceprompt.dialogue.understanding import denial_reason
 
 
 def confirms(*labels, **more):
@@ -60,4 +59,4 @@ def test_a_reason_may_begin_with_a_word_of_the_question(no):
     talk, reply = confirms("Run git push?"), f"{no}, run the linter first"
     talk.say(reply)
     assert values(talk) == [False]
-    assert denial_reason(reply, talk.dialogue.policy) == "run the linter first"
+    assert talk.response["notes"] == {"Run git push?": reply}

@@ -14,7 +14,6 @@ from rigs.samples import OUTSIDE, needs_outside_samples
 from tests.support.command import voiceprompt
 from tests.support.replies import (
     DATA,
-    POLICY,
     asking,
     describe,
     holds,
@@ -24,7 +23,7 @@ from tests.support.replies import (
 )
 from voiceprompt.dialogue.expected import expected
 from voiceprompt.dialogue.question import Outcome
-from voiceprompt.dialogue.understanding import denial_reason, read
+from voiceprompt.dialogue.understanding import read
 
 FILES = sorted(path for path in DATA.glob("*.toml") if path.stem != "questions")
 
@@ -77,19 +76,6 @@ def test_with_a_lead_word_every_reply_needs_it_and_means_the_same():
 def test_the_lead_word_comes_first_however_it_is_spelt(said, meaning):
     policy = policy_with(dialogue={"lead_word": "voiceprompt"})
     assert describe(read(asking({"type": "confirm"}, policy), said)) == meaning
-
-
-@pytest.mark.parametrize(
-    ("said", "reason"),
-    [
-        ("No, use staging.", "use staging"),
-        ("no", None),
-        ("no problem", None),
-        ("yes, use it", None),
-    ],
-)
-def test_a_refusal_gives_up_its_reason(said, reason):
-    assert denial_reason(said, POLICY) == reason
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
 """What a transcript means. Every word of it must belong to a phrase of the language file."""
 
+from dataclasses import replace
+
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question
 from voiceprompt.dialogue.understanding import grants, instructions, recommendation, topics
 from voiceprompt.dialogue.understanding.corrections import correction_in, looks_back
-from voiceprompt.dialogue.understanding.echo import is_echo
+from voiceprompt.dialogue.understanding.echo import is_echo, is_part_of_a_turn
 from voiceprompt.dialogue.understanding.fields import dispatch
-from voiceprompt.dialogue.understanding.fields.confirm import reason_in
-from voiceprompt.dialogue.understanding.grammar import items
-from voiceprompt.dialogue.understanding.grammar.parser import Slots
+from voiceprompt.dialogue.understanding.grammar import items, values
 from voiceprompt.dialogue.understanding.grammar.reply import (
     ReplyText,
     Unclear,
@@ -16,14 +16,13 @@ from voiceprompt.dialogue.understanding.grammar.reply import (
 )
 from voiceprompt.dialogue.understanding.interpret import Reading
 from voiceprompt.dialogue.understanding.remarks import beside_a_remark
-from voiceprompt.prompt.answers import ConfirmAnswer
+from voiceprompt.prompt.answers import Answer, ConfirmAnswer
 from voiceprompt.prompt.fields import MAX_DRAFT_CHARS, Confirm
-from voiceprompt.routing.policy import Policy
 
-__all__ = ["denial_reason", "meanings_for", "read"]
+__all__ = ["meanings_for", "read"]
 
 
-def read(question: Question, text: str) -> Interpretation:
+def read(question: Question, text: str, suggested: Answer | None = None) -> Interpretation:
     """The meaning of a transcript that is certain. `confidence` is how firm its wording is."""
     if not text.strip():
         return Interpretation(Outcome.SILENCE)
@@ -32,6 +31,7 @@ def read(question: Question, text: str) -> Interpretation:
     language = question.policy.language
     try:
         reply = prepare(text, language, question.policy.dialogue.lead_word, question.field)
+        reply = replace(reply, suggested=suggested)
         if is_echo(question, reply):
             raise Unclear
         if aside := topics.asked_for(question, reply) or recommendation.taken(question, reply):
@@ -45,21 +45,14 @@ def read(question: Question, text: str) -> Interpretation:
         return Interpretation(Outcome.UNCLEAR, text, hint=unclear.hint)
 
 
-def denial_reason(text: str, policy: Policy) -> str | None:
-    """What follows the no in "no, use staging", or None if the reply is no such refusal."""
-    try:
-        return reason_in(Slots(prepare(text, policy.language, policy.dialogue.lead_word)))
-    except Unclear:
-        return None
-
-
 def meanings_for(question: Question) -> tuple[str, ...]:
     """The meanings whose phrases a reply to this question may use."""
     asked = filter(None, (question.field, question.previous))
     meanings = [
         m
         for field in asked
-        for m in dispatch.meanings_of(field) + items.MEANINGS * bool(field.choices)
+        for m in dispatch.meanings_of(field)
+        + (items.MEANINGS + values.MEANINGS) * bool(field.choices)
     ]
     field = question.field
     meanings += topics.meanings_of(question) + recommendation.MEANINGS * bool(field.choices)
@@ -74,16 +67,22 @@ def _meaning(question: Question, reply: ReplyText) -> Interpretation:
     except Unclear as unclear:
         if correction := correction_in(question, reply):
             return correction
-        if isinstance(unclear, UnknownWords) and (partly := beside_a_remark(question, reply)):
-            return partly
-        raise
+        found = _sentence(question, reply, unclear)
+        if found is None or is_part_of_a_turn(question, reply):
+            raise
+        meant = found
     two_confirms = isinstance(question.previous, Confirm) and isinstance(question.field, Confirm)
     if two_confirms and meant.answer is not None and looks_back(reply):
         # "Wait, no" may be about either, so the last one's yes must not stand unasked.
         takes_back = meant.answer == ConfirmAnswer(value=False)
         back = Interpretation(Outcome.BACK, reply.text, meant.confidence)
         return correction_in(question, reply) or (back if takes_back else meant)
-    # "No, I meant develop" would otherwise pass for a refusal with a reason.
-    if question.previous and meant.answer == ConfirmAnswer(value=False) and reason_in(Slots(reply)):
-        return correction_in(question, reply) or meant
     return meant
+
+
+def _sentence(question: Question, reply: ReplyText, unclear: Unclear) -> Interpretation | None:
+    if isinstance(unclear, UnknownWords):
+        return Reading(question, reply).sentence() or beside_a_remark(
+            question, reply, lambda part: Reading(question, part).meaning()
+        )
+    return None if unclear.hint else Reading(question, reply).second_look()

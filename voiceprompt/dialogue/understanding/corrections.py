@@ -30,7 +30,10 @@ def correction_in(question: Question, reply: ReplyText) -> Interpretation | None
         question.prompt, question.previous, question.policy, previous=question.previous
     )
     reply = prepare(reply.text, reply.language, question.policy.dialogue.lead_word, earlier.field)
-    clauses, _ = dispatch.parse_for(earlier, reply)
+    try:
+        clauses, _ = dispatch.parse_for(earlier, reply)
+    except Unclear:
+        return None
     meanings = [clause.meaning for clause in clauses if clause.meaning != "filler"]
     own = [clause for clause in clauses if clause.meaning in dispatch.own_meanings(earlier.field)]
     if "correction" not in meanings and not (own and meanings[0] in _MARKS):

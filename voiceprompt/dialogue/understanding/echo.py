@@ -41,6 +41,16 @@ def is_echo(question: Question, reply: ReplyText) -> bool:
     return False
 
 
+def is_part_of_a_turn(question: Question, reply: ReplyText) -> bool:
+    """For a reply that is read as a sentence, which any stretch of our own words could pass for."""
+    heard = _sounds(reply.text[reply.start :], reply.language)
+    turns = (wording.help(question), *(wording.question(question, attempt=n) for n in (1, 2)))
+    return len(heard) > 1 and any(
+        f" {' '.join(heard)} " in f" {' '.join(_sounds(turn.text, reply.language))} "
+        for turn in turns
+    )
+
+
 def _ends_with(text: str, heard: tuple[str, ...], language: Language) -> bool:
     return _sounds(text[-_MOST_CHARS:], language)[-len(heard) :] == heard
 

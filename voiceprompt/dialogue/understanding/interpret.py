@@ -9,7 +9,7 @@ from voiceprompt.dialogue.subject import is_dictation, second_word, starting_val
 from voiceprompt.dialogue.understanding import yes_no
 from voiceprompt.dialogue.understanding.dictation import dictated
 from voiceprompt.dialogue.understanding.fields import confirm, dispatch, single_select
-from voiceprompt.dialogue.understanding.fields.changes import changes_in
+from voiceprompt.dialogue.understanding.fields.changes import Proposal, changes_in
 from voiceprompt.dialogue.understanding.fields.confirm import ConfirmSlots
 from voiceprompt.dialogue.understanding.fields.limits import limit_hint
 from voiceprompt.dialogue.understanding.grammar.items import ItemSlots
@@ -20,6 +20,11 @@ from voiceprompt.dialogue.understanding.grammar.reply import (
     UnknownWords,
     prepare,
 )
+from voiceprompt.dialogue.understanding.grammar.values import values_in
+from voiceprompt.dialogue.understanding.remarks import command_beside_a_remark
+from voiceprompt.dialogue.understanding.sentences.choosing import Choosing
+from voiceprompt.dialogue.understanding.sentences.segments import is_readable
+from voiceprompt.dialogue.understanding.sentences.stance import stance_in_sentence
 from voiceprompt.dialogue.understanding.yes_no import DOUBTFUL, SURE_ENOUGH, Side, Stance
 from voiceprompt.prompt.answers import (
     Answer,
@@ -31,7 +36,6 @@ from voiceprompt.prompt.answers import (
 from voiceprompt.prompt.fields import Confirm, EditText, SingleSelect
 from voiceprompt.routing.risk import is_risky_answer
 
-_WITH_A_REASON = 0.8
 _BARE_COMMANDS = (*yes_no.COMMANDS, "dictate", "filler", "correction")
 _SECOND_WORD = ("second_word", *yes_no.MEANINGS)
 
@@ -80,7 +84,65 @@ class Reading:
             return self._without_changes(clauses, slots)
         if command := yes_no.command_in(clauses[last:]):
             return self._is(command)
-        return self._change(clauses, changes_in(clauses, own, self._reply), slots)
+        try:
+            return self._change(clauses, changes_in(clauses, own, self._reply), slots)
+        except Unclear as unclear:
+            if (
+                isinstance(slots, ItemSlots) and slots.guesses
+            ):  # so the words were not known after all
+                raise UnknownWords(unclear.hint) from None
+            raise
+
+    def sentence(self) -> Interpretation | None:
+        """The meaning of a reply that has words outside every phrase."""
+        field, reply = self._field, self._reply
+        if self._question.stage is Stage.CONFIRMING_RISK:
+            return self._short_of_the_second_word(self._at_a_read_back().sentence())
+        if isinstance(field, Confirm):
+            return self._confirm_sentence(field)
+        may_choose = field.choices and is_readable(reply) and not command_beside_a_remark(reply)
+        if may_choose and (proposal := Choosing(self._question, reply).proposal()):
+            return self._chosen(proposal)
+        found = self._reading_back and stance_in_sentence(Slots(reply), field.label)
+        if not found or found.firmness < SURE_ENOUGH:
+            return None
+        if found.side is Side.NO:
+            return self._is(Outcome.REJECT, found.firmness)
+        return self._take_proposed(found.firmness)
+
+    def second_look(self) -> Interpretation | None:
+        """For known phrases that don't go together: "no, that's all I need"."""
+        reply, meant = self._reply, self.sentence()
+        if meant is None or meant.answer is None:
+            return meant
+        if meant.answer == ConfirmAnswer(value=False):
+            opens = reply.language.phrase_ends(("plain_no", "declining"), reply.said, 0)
+            return meant if opens else None
+        if isinstance(self._field, Confirm):
+            is_suggested = reply.suggested == meant.answer and not reply.asks
+            return self.offer(meant.answer, DOUBTFUL) if is_suggested else None
+        return meant if values_in(reply).certain else None
+
+    def _confirm_sentence(self, field: Confirm) -> Interpretation | None:
+        slots = ConfirmSlots(self._reply, field)
+        text = (field.presentation and field.presentation.spoken) or field.label
+        found = None if slots.has_crossed_labels() else stance_in_sentence(slots, text)
+        if found is None or found.side is Side.NO:
+            return found and self._answer_with(found)
+        # One of our own requests runs as it stands, so words beside a yes would be lost.
+        if found.says_more and field.presentation:
+            return None
+        if self._reading_back and self._question.proposed == ConfirmAnswer(value=False):
+            return None
+        if slots.action.stops:
+            found = found._replace(firmness=DOUBTFUL)
+        meant = self._answer_with(found)
+        return None if meant.risky and found.is_guess else meant
+
+    def _chosen(self, proposal: Proposal) -> Interpretation:
+        check = self._reading_back or not isinstance(self._field, SingleSelect)
+        meant = self.offer(proposal.answer, proposal.firmness, check=check)
+        return replace(meant, note=dictated(self._reply)) if proposal.says_more else meant
 
     def _dictation(self) -> Interpretation:
         reply, field = self._reply, self._field
@@ -108,14 +170,22 @@ class Reading:
                 return Interpretation(
                     Outcome.ANSWER, reply.text, 1.0, self._valid(question.proposed)
                 )
-        # Anything else means what it would at a read-back, but can't approve.
-        found_back = Reading(replace(question, stage=Stage.READING_BACK), reply)
-        meant = found_back.meaning()
-        if meant.answer is not None and meant.answer == self._valid(question.proposed):
-            raise Unclear(reply.language.say("hint_second_word"))
+        meant = self._at_a_read_back().meaning()
+        return self._short_of_the_second_word(meant) or meant
+
+    def _at_a_read_back(self) -> "Reading":
+        return Reading(replace(self._question, stage=Stage.READING_BACK), self._reply)
+
+    def _short_of_the_second_word(self, meant: Interpretation | None) -> Interpretation | None:
+        """Anything else means what it would at a read-back, but can't approve."""
+        if meant is None:
+            return None
+        if meant.answer is not None and meant.answer == self._valid(self._question.proposed):
+            raise Unclear(self._reply.language.say("hint_second_word"))
         refused = meant.outcome is Outcome.REJECT or meant.answer == ConfirmAnswer(value=False)
         if refused and isinstance(self._field, Confirm):
-            return self.offer(ConfirmAnswer(value=False), meant.confidence)
+            no = self.offer(ConfirmAnswer(value=False), meant.confidence)
+            return replace(no, note=meant.note)
         return meant
 
     def _plain_verdict(self) -> Interpretation | None:
@@ -149,23 +219,26 @@ class Reading:
         if command := yes_no.command_in(clauses):
             return self._is(command)
         found = confirm.stance_on(clauses, slots)
-        if not clauses and confirm.reason_in(slots):
-            found = Stance(Side.NO, _WITH_A_REASON)
         if found is None and not clauses:
             language = self._reply.language
             has_a_yes = language.phrase_ends(tuple(yes_no.YES), self._reply.said, 0)
             raise UnknownWords(language.say("hint_plain_answer") if has_a_yes else "")
         if found is None:
             raise Unclear
+        return self._answer_with(found)
+
+    def _answer_with(self, found: Stance) -> Interpretation:
         answer = ConfirmAnswer(value=found.side is Side.YES)
-        if not answer.value:
-            if self._reading_back and self._question.proposed != answer:
-                return self._is(Outcome.REJECT, found.firmness)
-            text = self._reply.text
-            note = "" if clauses else dictated(self._reply)
-            return Interpretation(Outcome.ANSWER, text, found.firmness, answer, note=note)
         changed = self._reading_back and self._question.proposed != answer
-        return self._unless_second_word(self.offer(answer, found.firmness, check=changed))
+        if answer.value:
+            meant = self._unless_second_word(self.offer(answer, found.firmness, check=changed))
+        elif changed:
+            meant = self._is(Outcome.REJECT, found.firmness)
+        elif found.is_guess:
+            meant = self.offer(answer, found.firmness)
+        else:
+            meant = Interpretation(Outcome.ANSWER, self._reply.text, found.firmness, answer)
+        return replace(meant, note=dictated(self._reply)) if found.says_more else meant
 
     def _unless_second_word(self, meant: Interpretation) -> Interpretation:
         """The second word can't be the first too, or a stutter would give both."""
@@ -209,7 +282,10 @@ class Reading:
         self, clauses: Sequence[Clause], changes: list[Clause], slots: Slots
     ) -> Interpretation:
         others = {clause.meaning for clause in clauses}.difference(c.meaning for c in changes)
-        doubtful = self._reply.asks or not others.isdisjoint(("hedge", "no", "cancel", "stop"))
+        suggests = self._reply.language.phrase_ends(("wanting",), self._reply.said, 0)
+        doubtful = (self._reply.asks and not suggests) or not others.isdisjoint(
+            ("hedge", "no", "cancel", "stop")
+        )
         if changes[-1].meaning in ("dictate", "other"):
             return self._is(Outcome.DICTATE)
         if changes[-1].meaning == "reset" or (
@@ -238,7 +314,7 @@ class Reading:
             raise Unclear  # "no canary" doesn't choose it
         if any(clause.meaning in ("reset", "dictate") for clause in edits):
             raise Unclear
-        answer, firmness = dispatch.apply(self._question, edits, slots)
+        answer, firmness, _ = dispatch.apply(self._question, edits, slots)
         if (
             self._reading_back
             and self._valid(answer) == self._question.proposed

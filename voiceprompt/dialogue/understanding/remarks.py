@@ -4,16 +4,16 @@ Nothing is known about the remark, so what stands beside it never counts at once
 that does no harm, or an answer that is read back.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.understanding import yes_no
+from voiceprompt.dialogue.understanding.dictation import dictated
 from voiceprompt.dialogue.understanding.grammar.items import ItemSlots
 from voiceprompt.dialogue.understanding.grammar.parser import Slots, parse
 from voiceprompt.dialogue.understanding.grammar.reply import ReplyText, Unclear
-from voiceprompt.dialogue.understanding.interpret import Reading
 from voiceprompt.prompt.answers import ConfirmAnswer
 from voiceprompt.prompt.fields import Confirm, EditText
 
@@ -21,10 +21,12 @@ _MOST_WORDS = 20
 _HARMLESS = (Outcome.WAIT, Outcome.REPEAT, Outcome.HELP, Outcome.SCREEN, Outcome.BACK)
 
 
-def beside_a_remark(question: Question, reply: ReplyText) -> Interpretation | None:
+def beside_a_remark(
+    question: Question, reply: ReplyText, meaning: Callable[[ReplyText], Interpretation]
+) -> Interpretation | None:
     if not 0 < len(reply.words) <= _MOST_WORDS:
         return None
-    if command := _command(reply):
+    if command := command_beside_a_remark(reply):
         return Interpretation(command, reply.text, yes_no.SURE_ENOUGH)
     if question.stage is not Stage.ASKING or reply.asks or isinstance(question.field, EditText):
         return None
@@ -32,7 +34,7 @@ def beside_a_remark(question: Question, reply: ReplyText) -> Interpretation | No
         if _may_qualify(remark, question):
             continue
         try:
-            meant = Reading(question, said).meaning()
+            meant = meaning(said)
         except Unclear:
             continue
         # "Sure, because that went so well" is no yes.
@@ -41,11 +43,17 @@ def beside_a_remark(question: Question, reply: ReplyText) -> Interpretation | No
         )
         if meant.answer is not None and not loose:
             firmness = min(meant.confidence, yes_no.DOUBTFUL)
-            return replace(meant, outcome=Outcome.CHECK, confidence=firmness, doubtful=True)
+            return replace(
+                meant,
+                outcome=Outcome.CHECK,
+                confidence=firmness,
+                doubtful=True,
+                note=dictated(reply),
+            )
     return None
 
 
-def _command(reply: ReplyText) -> Outcome | None:
+def command_beside_a_remark(reply: ReplyText) -> Outcome | None:
     """A command that punctuation sets apart from the rest."""
     for start, end in pairwise([0, *_pauses(reply), len(reply.words)]):
         part = _part(reply, start, end)

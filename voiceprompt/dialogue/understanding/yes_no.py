@@ -1,6 +1,6 @@
 """The replies that need no knowledge of the field: commands, yes and no."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -36,6 +36,8 @@ class Side(Enum):
 class Stance(NamedTuple):
     side: Side
     firmness: float
+    says_more: bool = False  # the reply's words go to the caller
+    is_guess: bool = False  # only a model supports it
 
 
 def is_coherent(clauses: Sequence[Clause], reply: ReplyText) -> bool:
@@ -89,6 +91,17 @@ def stance_of(clauses: Sequence[Clause], reply: ReplyText) -> Stance | None:
     if reply.asks or len(sided) > _MOST_REPEATS or _promises_more(clauses[-1], reply):
         return None
     return _yes(meanings, sided[-1])
+
+
+def unless_declining(yes: Stance, meanings: Set[str], reply: ReplyText) -> Stance | None:
+    """To an offer, "that's fine for now" is a polite no, and "that's fine, thanks" may be."""
+    if not meanings.isdisjoint(("yes", "carry_on")):
+        return yes
+    if reply.has_phrase("for_now"):
+        return None
+    if "loose_yes" not in meanings and reply.has_phrase("lukewarm"):
+        return None if yes.says_more else yes._replace(firmness=min(yes.firmness, DOUBTFUL))
+    return yes
 
 
 def _promises_more(last: Clause, reply: ReplyText) -> bool:

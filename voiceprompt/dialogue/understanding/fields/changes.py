@@ -14,6 +14,7 @@ _TAKING_BACK = ("no", "stop", "correction", "wait", "cancel")
 class Proposal(NamedTuple):
     answer: Answer
     firmness: float = 1.0
+    says_more: bool = False  # the reply's words go to the caller
 
 
 def changes_in(

@@ -1,4 +1,4 @@
-"""Replies to a confirm: yes and no, its own labels and verb, and a no with a reason."""
+"""Replies to a confirm: yes and no, its own labels and verb."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,12 +11,11 @@ from voiceprompt.dialogue.understanding.grammar.parser import (
     Clause,
     Filling,
     Slots,
-    clauses_at,
     parse,
 )
-from voiceprompt.dialogue.understanding.grammar.reply import MOST_WORDS, ReplyText
+from voiceprompt.dialogue.understanding.grammar.reply import ReplyText
 from voiceprompt.dialogue.understanding.grammar.spellings import GUESS, heard_keys, written_keys
-from voiceprompt.dialogue.understanding.yes_no import DOUBTFUL, Side, Stance
+from voiceprompt.dialogue.understanding.yes_no import DOUBTFUL, Side, Stance, unless_declining
 from voiceprompt.language import Language
 from voiceprompt.language.speech import heard_words
 from voiceprompt.language.words import split_camel_case
@@ -36,9 +35,6 @@ _NO_VERBS = (
     "unfinished",
 )
 _SHORTEST_ECHO = 3
-_SHORTEST_REASON = 2
-_NO_OPENINGS = ("idle", "faint_yes")  # they only begin like one: "no problem"
-_OPENINGS = ("no", "stop", "filler", "correction", "wait", "loose_yes", "no_label", *_NO_OPENINGS)
 
 
 class _Action(NamedTuple):
@@ -186,6 +182,8 @@ def stance_on(clauses: Sequence[Clause], slots: ConfirmSlots) -> Stance | None:
         return None
     if not found or found.side is Side.NO:
         return found
+    if not (found := unless_declining(found, {clause.meaning for clause in yeses}, reply)):
+        return None
     # To "Abort the release?", "good to go" may well mean the opposite.
     if slots.action.stops and all(c.end - c.start > 1 and "action" not in c.slots for c in yeses):
         return Stance(Side.YES, min(found.firmness, DOUBTFUL))
@@ -209,41 +207,3 @@ def _is_polite_no(clauses: Sequence[Clause], reply: ReplyText) -> bool:
     if len(said) < 2 or said[0].meaning != "no":
         return False
     return said[-1].end in reply.language.phrase_ends(("softening",), reply.said, said[1].start)
-
-
-def reason_in(slots: Slots) -> str | None:
-    """The words after a no, if they are a reason for it: "no, use staging"."""
-    reply, words = slots.reply, slots.reply.words
-    at, end_of_no = 0, 0
-    while at < len(words) <= MOST_WORDS:
-        opening = list(filter(slots.allows, clauses_at(at, _OPENINGS, slots)))
-        clause = max(opening, key=lambda clause: (clause.end, -clause.cost), default=None)
-        if clause is None or clause.meaning in _NO_OPENINGS:
-            break
-        at = clause.end
-        if clause.meaning in yes_no.NO:
-            # The longest no may run on past a comma: "don't do that, run the linter".
-            shorter = [c.end for c in opening if c.meaning in yes_no.NO and c.end < at]
-            ends = [at, *(end for end in shorter if words[end].pause)]
-            end_of_no = max((end for end in ends if _begins_reason(slots, end)), default=end_of_no)
-    if not end_of_no or parse(yes_no.MEANINGS, slots):
-        return None
-    return reply.text[words[end_of_no].start :].strip().rstrip(".")
-
-
-def _begins_reason(slots: Slots, at: int) -> bool:
-    reply = slots.reply
-    said, language = reply.said, reply.language
-    if len(said) - at < _SHORTEST_REASON or language.phrase_ends(("not_a_reason",), said, at):
-        return False
-    if len(said) in language.phrase_ends(("softening",), said, at):
-        return True
-    if any(
-        "action" not in c.slots and slots.allows(c)
-        for c in clauses_at(at, tuple(yes_no.YES), slots)
-    ):  # "no, go ahead and merge"
-        return False
-    if reply.words[at].pause:
-        return True
-    leads = reply.is_a("verb", at) or language.phrase_ends(("reason_lead",), said, at)
-    return bool(leads) and not reply.is_a("binding", at - 1)

@@ -63,7 +63,9 @@ def parse_for(question: Question, reply: ReplyText) -> tuple[tuple[Clause, ...],
         # Only now are words that belong to no phrase taken for labels that were misheard.
         slots = ItemSlots(reply, question, known=language.vocabulary(meanings + items.MEANINGS))
         clauses = parse(meanings, slots)
-    return (clauses if yes_no.is_coherent(clauses, reply) else ()), slots
+    if clauses and not yes_no.is_coherent(clauses, reply):
+        raise Unclear
+    return clauses, slots
 
 
 def apply(question: Question, changes: Sequence[Clause], slots: Slots) -> Proposal:

@@ -60,12 +60,12 @@ class TextSlots(Slots):
         return ()
 
     def allows(self, clause: Clause) -> bool:
-        """Dictated words run on to the end, to a last "please", or to "and" and another change."""
+        """Dictated words run on to the end, to a last "thanks", or to "and" and another change."""
         words, end = self.reply.words, clause.end
         if "text" not in clause.slots or clause.slots["text"][1] != end or end == len(words):
             return True
-        if end == len(words) - 1:
-            return self.reply.is_a("polite", end)
+        if end >= self.reply.end_before_thanks():
+            return True
         return clause.meaning != "rewrite" and self._changes_at(end)
 
     def _changes_at(self, at: int) -> bool:

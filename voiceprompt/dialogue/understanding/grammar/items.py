@@ -68,7 +68,7 @@ class ItemSlots(Slots):
             tuple(names_for(choice, reply.language) for choice in self._choices), reply.language
         )
         self.values = self._names.values_of(reply)
-        self._known = known
+        self._known, self.guesses = known, known is not None
         self._is_order = question.field.type == "reorder"
         self._is_all_places = has_only_places(
             reply, self._names.numbering, len(self._order) * self._is_order
@@ -178,6 +178,8 @@ class ItemSlots(Slots):
     def _numbers(self, start: int) -> list[Filling]:
         words, language = self.reply.words, self.reply.language
         if misheard := language.file.misheard_numbers.get(words[start].text):
+            if self._names.numbering.is_numbered and self.values.certain:  # "for 3 PM"
+                return []
             return [Filling(start + 1, misheard, _MISHEARD_COST)]
         numbers = cardinals(words, start, language)
         return [

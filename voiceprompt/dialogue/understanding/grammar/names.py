@@ -207,6 +207,8 @@ class Names:
         values = self.values_of(reply)
         heard = heard_keys(reply.words, at, reply.language)
         keys = [key for key in heard if values.leaves(at, key[0])]
+        if values.certain and reply.said[at] in reply.language.file.misheard_numbers:
+            keys = [key for key in keys if key[1] != sound_key(reply.said[at], reply.language)]
         for value in values.at(at):
             keys += self._keys_of(value, reply)
         if known is None or len(self._guessable) > _MOST_GUESSED_WORDS:

@@ -81,7 +81,7 @@ def clauses_at(start: int, meanings: tuple[str, ...], slots: Slots) -> Iterator[
                 paths.append((onward, end, {**filled, slot: value}, cost + extra))
 
 
-def _is_loop(reply: ReplyText) -> bool:
+def is_loop(reply: ReplyText) -> bool:
     """Whether it is a few words over and over, as a recognizer writes when it has lost its way."""
     length = len(reply.words)
     return length >= _SHORTEST_LOOP and length >= _LOOP_REPEATS * len(set(reply.said))
@@ -90,7 +90,7 @@ def _is_loop(reply: ReplyText) -> bool:
 def parse(meanings: tuple[str, ...], slots: Slots) -> tuple[Clause, ...]:
     """The reply's clauses, or none if some word belongs to no phrase."""
     length = len(slots.reply.words)
-    if length > MOST_WORDS or _is_loop(slots.reply):
+    if length > MOST_WORDS or is_loop(slots.reply):
         return ()
     best: dict[int, tuple[float, tuple[Clause, ...]]] = {0: (0.0, ())}
     for start in range(length):

@@ -1,11 +1,12 @@
 """A transcript made ready for reading."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from voiceprompt.language import Language
 from voiceprompt.language.words import Word, split_camel_case
+from voiceprompt.prompt.answers import Answer
 from voiceprompt.prompt.fields import Field
 
 MOST_WORDS = 80  # no reply but a dictation is longer
@@ -24,15 +25,16 @@ class UnknownWords(Unclear):
     """Some of the reply's words belong to no phrase."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ReplyText:
     text: str
     words: tuple[Word, ...]  # without hesitations and the lead word
     start: int  # where in `text` the reply begins, after any lead word
     language: Language
     topic: frozenset[str] = frozenset()  # stems of the question's own words
+    suggested: Answer | None = None  # what a model takes it for
 
-    @property
+    @cached_property
     def said(self) -> tuple[str, ...]:
         return tuple(word.text for word in self.words)
 
@@ -43,6 +45,19 @@ class ReplyText:
     def is_a(self, word_class: str, at: int) -> bool:
         return self.words[at].text in self.language.classes[word_class]
 
+    def has_phrase(self, meaning: str) -> bool:
+        places = range(len(self.words))
+        return any(self.language.phrase_ends((meaning,), self.said, at) for at in places)
+
+    def end_before_thanks(self) -> int:
+        """Where the words end, without a closing "thank you" or "instead"."""
+        end = len(self.words)
+        for at in reversed(range(1, end)):
+            is_thanks = end in self.language.phrase_ends(("thanks",), self.said, at)
+            if (is_thanks and self.words[at].pause) or (at == end - 1 and self.is_a("polite", at)):
+                end = at
+        return end
+
 
 def prepare(
     text: str, language: Language, lead_word: str = "", field: Field | None = None
@@ -52,8 +67,10 @@ def prepare(
     hesitations, topic = _context(field.label if field else "", labels, language)
     words: list[Word] = []
     paused = False
-    for word in language.split(text):
-        if word.text in hesitations:
+    heard = language.split(text)
+    sounds = _sounds_of_assent(heard, language)
+    for at, word in enumerate(heard):
+        if word.text in hesitations and at not in sounds:
             paused = paused or word.pause
         else:
             words.append(word._replace(pause=True) if paused else word)
@@ -63,6 +80,19 @@ def prepare(
         count = _lead_length(words, lead, language)
         start, words = words[count - 1].end, words[count:]
     return ReplyText(text, tuple(words), start, language, topic)
+
+
+def _sounds_of_assent(words: list[Word], language: Language) -> set[int]:
+    """ "Uh-huh" is no hesitation, though "uh" is."""
+    said = [word.text for word in words[:MOST_WORDS]]
+    return {
+        inside
+        for at, word in enumerate(said)
+        if word in language.classes["hesitation"]
+        for end in language.phrase_ends(("faint_yes",), said, at)
+        if not words[end - 1].pause
+        for inside in range(at, end)
+    }
 
 
 @lru_cache(maxsize=64)

@@ -61,7 +61,7 @@ class Values:
     def __init__(self, found: Sequence[Value] = ()) -> None:
         self.all = found
         self.certain = [value for value in found if value.certain]
-        self._inner = {at for value in self.certain for at in range(value.start + 1, value.end)}
+        self.inner = {at for value in self.certain for at in range(value.start + 1, value.end)}
         self._starts = {value.start for value in self.certain if value.kind != "number"}
 
     def at(self, start: int) -> list[Value]:
@@ -69,7 +69,7 @@ class Values:
 
     def leaves(self, start: int, end: int) -> bool:
         """Whether these words may be read as they stand, with no value cut or overlooked."""
-        return self._inner.isdisjoint((start, end)) and self._starts.isdisjoint(range(start, end))
+        return self.inner.isdisjoint((start, end)) and self._starts.isdisjoint(range(start, end))
 
 
 @lru_cache(maxsize=64)
