@@ -16,7 +16,7 @@ from voiceprompt.voice.audio.samples import RATE
 from voiceprompt.voice.echo.reply_start import ReplyStart
 from voiceprompt.voice.listening import Listening
 from voiceprompt.voice.local.playback import Playback
-from voiceprompt.voice.local.streams import Streams
+from voiceprompt.voice.local.streams import Faults, Streams
 from voiceprompt.voice.local.turn import SpokenTurn
 from voiceprompt.voice.synthesis.sentences import sentences
 
@@ -34,6 +34,7 @@ class Acoustics:
     distorts: bool = False
     seed: int = 0
     stalls: list = field(default_factory=list)  # (seconds, ms by which the delay then grows)
+    dropouts: list = field(default_factory=list)  # (from, until), in seconds: it gives zeros
     behind_ms: int = 0  # a busy machine reads this much sound at a time
     sounds: list = field(default_factory=list)  # (seconds after the microphone opens, Audio)
     replies: list = field(default_factory=list)  # (seconds after our last word is heard, Audio)
@@ -57,10 +58,7 @@ class Acoustics:
         return bool(self._messages)
 
     def send(self, kind, payload=b"", clip=None, **_):
-        if kind.startswith("open"):
-            opened = {"rate": RATE, "channels": 1, "block": BLOCK, "latency": 0.03}
-            self._messages.append(({"kind": kind, **opened}, b""))
-        elif kind == "hush":
+        if kind == "hush":
             self._unplayed.clear()
             self.hushed_at = self.seconds
         else:
@@ -91,6 +89,7 @@ class Acoustics:
                 late_ms = self.delay_ms + sum(ms for at, ms in self.stalls if at <= self.seconds)
                 self._add(now + late_ms * RATE / 1000, np.convolve(block, self._response))
         heard = self._air[now : now + BLOCK] + self._random.normal(0, self.noise, BLOCK)
+        heard *= not any(start <= self.seconds < end for start, end in self.dropouts)
         header = {"kind": "heard", "frames": BLOCK, "lost": 0}
         self._messages.append((header, np.clip(heard, -1, 1).astype(np.float32).tobytes()))
         self._tick += 1
@@ -140,12 +139,17 @@ class _WatchedReplyStart(ReplyStart):
         super().question_ends(position)
 
 
+def streams_in(acoustics):
+    streams = Streams(acoustics, Faults("The {role} stalled.", "No signal at all."))
+    for role in ("microphone", "speaker"):
+        streams.add(role, {"rate": RATE, "channels": 1, "block": BLOCK, "latency": 0.03})
+    return streams
+
+
 async def ask_in(acoustics, turn, recordings, recognizer, *, barge_in):
     for sentence in sentences(turn.text):
         await recordings.render(sentence.text)
-    streams = Streams(acoustics)
-    for role in ("microphone", "speaker"):
-        await streams.open(role, role, 0, RATE, 1)
+    streams = streams_in(acoustics)
     reply_start = _WatchedReplyStart(acoustics, cancel_echo=barge_in)
     with contextlib.closing(Playback(turn.text, recordings)) as playback:
         spoken = SpokenTurn(turn, streams, reply_start, playback, _InstantEars(recognizer), None)

@@ -7,7 +7,7 @@ from rigs.room import room  # noqa: F401
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.base.settings import Settings
 from voiceprompt.voice.audio.samples import RATE, Audio
-from voiceprompt.voice.local import devices, install_hints, streams
+from voiceprompt.voice.local import devices, install_hints
 from voiceprompt.voice.local.devices import Device, choose
 
 DEVICES = [
@@ -43,6 +43,6 @@ def test_a_dead_microphone_has_a_level_of_exactly_zero(room):  # noqa: F811
 
 @pytest.mark.parametrize("rate", [8000, 48000, 1], ids=["8 kHz", "48 kHz", "only its own rate"])
 def test_the_level_is_the_same_at_any_rate(room, monkeypatch, rate):  # noqa: F811
-    monkeypatch.setattr(streams, "PREFERRED_RATE", rate)
+    monkeypatch.setattr(devices, "PREFERRED_RATE", rate)
     room.say(Audio(0.3 * np.sin(np.arange(60 * RATE) / 5), RATE), wait=False)
     assert devices.measure_level(Settings(), 0.5) == pytest.approx(0.3, abs=0.08)

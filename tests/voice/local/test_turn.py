@@ -8,13 +8,13 @@ import pytest
 
 from rigs.models import whisper  # noqa: F401
 from rigs.turns import LABEL, spoken, turn, value_of
-from tests.support.acoustics import Acoustics, Gullible, Recordings, ask_in
+from tests.support.acoustics import Acoustics, Gullible, Recordings, ask_in, streams_in
 from voiceprompt.base.settings import Settings
+from voiceprompt.dialogue.question import Heard
 from voiceprompt.voice import synthesis
 from voiceprompt.voice.audio.samples import RATE, Audio
 from voiceprompt.voice.echo import canceller
 from voiceprompt.voice.local.playback import Playback
-from voiceprompt.voice.local.streams import Streams
 
 # ruff: noqa: F811
 pytestmark = pytest.mark.anyio
@@ -42,6 +42,22 @@ def joined(*parts):
 async def length_of(text=None):
     sentences = (text or turn().text).replace("? ", "?\n").replace(". ", ".\n").splitlines()
     return sum([(await RECORDINGS.render(s)).seconds + 0.27 for s in sentences]) - 0.25
+
+
+@pytest.mark.parametrize("until", [0.9, 60], ids=["for a moment", "for good"])
+async def test_a_yes_after_which_the_signal_falls_away_is_no_answer(until):
+    ends = 3 + spoken("yes").seconds
+    whole, cut = (
+        Acoustics(sounds=[(3, spoken("yes"))], dropouts=dropouts)
+        for dropouts in ([], [(ends + 0.05, ends + until)])
+    )
+    assert value_of(await ask(whole, LABEL, seconds=5)) is True
+    assert await ask(cut, LABEL, seconds=5) == Heard(sound=True)
+
+
+async def test_a_microphone_with_a_noise_gate_is_heard():
+    gated = Acoustics(sounds=[(3, spoken("yes"))], noise=0)
+    assert value_of(await ask(gated, LABEL, seconds=5)) is True
 
 
 @either_way
@@ -83,9 +99,7 @@ async def test_the_first_sentence_plays_while_the_next_is_rendered():
             return await (RECORDINGS.render(text) if text == LABEL else asyncio.Future())
 
     room = Acoustics()
-    streams = Streams(room)
-    for role in ("microphone", "speaker"):
-        await streams.open(role, role, 0, RATE, 1)
+    streams = streams_in(room)
     first = await RECORDINGS.render(LABEL)
     with contextlib.closing(Playback(LONG, Slow())) as playback, playback.playing(streams):
         await asyncio.sleep(0)

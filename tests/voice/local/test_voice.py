@@ -76,7 +76,7 @@ async def test_a_question_is_spoken_and_its_reply_heard(room, loads, capfd):
 @pytest.mark.parametrize(("rate", "channels"), [(8000, 1), (44100, 6)])
 async def test_any_device_format_gives_the_same_answer(loads, monkeypatch, rate, channels):
     monkeypatch.setattr(
-        "voiceprompt.voice.local.streams.PREFERRED_RATE", rate
+        "voiceprompt.voice.local.devices.PREFERRED_RATE", rate
     )  # we do the converting
     with Room(rate, channels) as room:
         monkeypatch.setenv("PULSE_SERVER", room.env["PULSE_SERVER"])
@@ -137,7 +137,7 @@ async def test_a_device_changed_between_questions_is_found(voice, room):
 async def test_a_microphone_that_gives_no_frames_gets_no_question_and_no_cue(
     voice, room, monkeypatch
 ):
-    monkeypatch.setattr("voiceprompt.voice.local.streams._OPEN_SECONDS", 1.5)
+    monkeypatch.setattr("voiceprompt.voice.local.streams.OPEN_SECONDS", 1.5)
     assert await voice.problem() is None
     room.pactl("suspend-sink", "room", "1").check_returncode()
     with pytest.raises(Unavailable, match="microphone"):

@@ -5,7 +5,7 @@ import contextlib
 import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,12 +13,16 @@ from voiceprompt.base.errors import Unavailable
 from voiceprompt.base.settings import Settings, settings_file
 from voiceprompt.voice.audio.samples import RATE
 from voiceprompt.voice.local import install_hints
-from voiceprompt.voice.local.streams import STOPPED, Streams, expect
+from voiceprompt.voice.local.streams import OPEN_SECONDS, Faults, Role, Streams
+from voiceprompt.voice.workers import Header
 from voiceprompt.voice.workers.parent import Worker
 
-Role = Literal["microphone", "speaker"]
 _T = TypeVar("_T")
 
+PREFERRED_RATE = RATE
+
+_STOPPED = "The microphone or the speaker stopped working. Check that it is plugged in."
+_STALLED = "The {role} stopped working. Check that it is plugged in."
 _ROLES: tuple[Role, Role] = ("microphone", "speaker")
 _PROBE_SECONDS = 20
 _FRESH_SECONDS = 1.0
@@ -96,7 +100,7 @@ def _with_card(settings: Settings, job: Callable[["SoundCard"], Awaitable[_T]]) 
 
 
 class SoundCard:
-    """Owns the PortAudio worker, and replaces it after any fault."""
+    """Implements `Devices`. Owns the PortAudio worker, and replaces it after any fault."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -111,7 +115,7 @@ class SoundCard:
         if not (self._worker and self._worker.alive):
             self._drop()
             self._worker = Worker.start(
-                "voiceprompt.voice.workers.portaudio", stopped_message=STOPPED
+                "voiceprompt.voice.workers.portaudio", stopped_message=_STOPPED
             )
         return self._worker
 
@@ -142,7 +146,6 @@ class SoundCard:
 
     @contextlib.asynccontextmanager
     async def open(self, *roles: Role) -> AsyncIterator[Streams]:
-        """One caller at a time. Leaving, for any reason, stops the sound and the microphone."""
         async with self._lock:
             known = bool(self._devices)
             try:
@@ -171,7 +174,7 @@ class SoundCard:
                 microphone = choose(self._devices, "microphone", self._settings)
                 worker = await self._idle_worker()
                 worker.send("verify", microphone=microphone.index)
-                await expect(worker, "verify", 2)
+                await _expect(worker, "verify", 2)
             except Unavailable:
                 self._drop()
                 return False
@@ -183,12 +186,10 @@ class SoundCard:
             if self._is_stale(roles):
                 await self._probe()
                 worker = self._running()
-            streams = Streams(worker)
+            streams = Streams(worker, Faults(_STALLED, silent_microphone()))
             for role in roles:
                 device = choose(self._devices, role, self._settings)
-                await streams.open(
-                    role, device.name, device.index, device.rate, device.channels(role)
-                )
+                streams.add(role, await _open(worker, role, device))
         except BaseException:
             self._drop()
             raise
@@ -198,7 +199,7 @@ class SoundCard:
         worker = self._running()
         if self._closing:
             try:
-                await expect(worker, "close", 2)
+                await _expect(worker, "close", 2)
             except Unavailable:
                 self._drop()
             self._closing = False
@@ -208,7 +209,7 @@ class SoundCard:
         try:
             worker = await self._idle_worker()
             worker.send("probe")
-            reply = await expect(worker, "probe", _PROBE_SECONDS)
+            reply = await _expect(worker, "probe", _PROBE_SECONDS)
         except BaseException:
             self._drop()
             raise
@@ -241,3 +242,33 @@ class SoundCard:
         if self._worker:
             self._worker.kill()
         self._worker, self._devices, self._probed_at, self._closing = None, [], -math.inf, False
+
+
+async def _open(worker: Worker, role: Role, device: Device) -> Header:
+    # The system's own resampling adds less delay than ours.
+    rates = [PREFERRED_RATE, device.rate] if role == "microphone" else [device.rate]
+    worker.send(f"open_{role}", device=device.index, rates=rates, channels=device.channels(role))
+    try:
+        return await _expect(worker, f"open_{role}", OPEN_SECONDS)
+    except Unavailable as error:
+        raise Unavailable(
+            f'The {role} "{device.name}" can\'t be opened. {error} Close any program that holds'
+            " it, or choose another."
+        ) from None
+
+
+async def _expect(worker: Worker, kind: str, seconds: float) -> Header:
+    """The worker's reply to a request. Sound that comes before it is dropped."""
+    try:
+        async with asyncio.timeout(seconds):
+            while (reply := (await worker.receive(seconds))[0])["kind"] not in (kind, "failed"):
+                pass
+    except TimeoutError:
+        raise Unavailable(_STOPPED) from None
+    if reply["kind"] == kind:
+        return reply
+    if not reply["loaded"]:
+        raise Unavailable(
+            f"PortAudio can't be loaded ({reply['error']}). {install_hints.portaudio()}"
+        )
+    raise Unavailable(f"{reply['error']}.")

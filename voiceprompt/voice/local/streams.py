@@ -3,40 +3,60 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.voice.audio.samples import RATE, Audio, Samples, to_mono
-from voiceprompt.voice.local import install_hints
 from voiceprompt.voice.workers import Header
-from voiceprompt.voice.workers.parent import Worker
 from voiceprompt.voice.workers.portaudio import BLOCKS_A_SECOND
 
-STOPPED = "The microphone or the speaker stopped working. Check that it is plugged in."
-PREFERRED_RATE = RATE
+Role = Literal["microphone", "speaker"]
+
+OPEN_SECONDS = 8  # a Bluetooth headset changes profile when its microphone opens
 
 _BLOCK = RATE // BLOCKS_A_SECOND
-_OPEN_SECONDS = 8  # a Bluetooth headset changes profile when its microphone opens
 _STALL_SECONDS = 3
+_BLOCKS_OF_A_WORD = BLOCKS_A_SECOND // 5
 
 
-async def expect(worker: Worker, kind: str, seconds: float) -> Header:
-    """The worker's reply to a request. Sound that comes before it is dropped."""
-    try:
-        async with asyncio.timeout(seconds):
-            while (reply := (await worker.receive(seconds))[0])["kind"] not in (kind, "failed"):
-                pass
-    except TimeoutError:
-        raise Unavailable(STOPPED) from None
-    if reply["kind"] == kind:
-        return reply
-    if not reply["loaded"]:
-        raise Unavailable(
-            f"PortAudio can't be loaded ({reply['error']}). {install_hints.portaudio()}"
-        )
-    raise Unavailable(f"{reply['error']}.")
+class DevicesChanged(Unavailable):
+    """The person chose other devices in mid-turn, and those are ready."""
+
+
+class Link(Protocol):
+    """The way to the devices. `workers/portaudio.py` shows the messages."""
+
+    @property
+    def has_message(self) -> bool: ...
+
+    def send(self, kind: str, payload: bytes = b"", **details: Any) -> None: ...
+
+    async def receive(self, seconds: float) -> tuple[Header, bytes]:
+        """Raises TimeoutError or Unavailable."""
+
+
+class Devices(Protocol):
+    """A microphone and a speaker, wherever they are."""
+
+    async def check(self) -> None:
+        """Raises Unavailable unless both are there."""
+
+    def open(self, *roles: Role) -> AbstractAsyncContextManager["Streams"]:
+        """One caller at a time. Leaving, for any reason, stops the sound and the microphone."""
+
+    async def aclose(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Faults:
+    """What to tell the person, whose remedy depends on where the devices are."""
+
+    stalled: str  # may name the {role}
+    silent: str
 
 
 @dataclass
@@ -48,11 +68,13 @@ class Clip:
 
 
 class Streams:
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, link: Link, faults: Faults) -> None:
+        self.faults = faults
         self.position = 0  # how much the microphone has given
         self.played_until = 0
+        self.lost_until = 0  # the end of the last stretch that never reached us
         self.latency_seconds = 0.0  # out and back, as far as the devices admit
-        self._worker = worker
+        self._link = link
         self._speaker_rate = self._speaker_channels = self._speaker_block = 0
         self._clips: list[Clip] = []
         self._hushed = 0
@@ -60,24 +82,15 @@ class Streams:
         self._speaker_offset = -RATE * 3600
         self._due: dict[str, float] = {}  # when each device counts as stalled
 
-    async def open(self, role: str, name: str, index: int, rate: int, channels: int) -> None:
-        # The system's own resampling adds less delay than ours.
-        rates = [PREFERRED_RATE, rate] if role == "microphone" else [rate]
-        self._worker.send(f"open_{role}", device=index, rates=rates, channels=channels)
-        try:
-            opened = await expect(self._worker, f"open_{role}", _OPEN_SECONDS)
-        except Unavailable as error:
-            raise Unavailable(
-                f'The {role} "{name}" can\'t be opened. {error} Close any program that holds it,'
-                " or choose another."
-            ) from None
+    def add(self, role: Role, opened: Header) -> None:
+        """A device has opened, with this rate, latency, channel count and block length."""
         self.latency_seconds += opened["latency"]
         if role == "speaker":
-            self._speaker_rate = rate
+            self._speaker_rate = opened["rate"]
             self._speaker_channels, self._speaker_block = opened["channels"], opened["block"]
         else:
             self._resample = resampler(opened["rate"])
-            self._allow("microphone", _OPEN_SECONDS)
+            self._allow("microphone", OPEN_SECONDS)
 
     @property
     def playing(self) -> bool:
@@ -86,17 +99,17 @@ class Streams:
     def play(self, audio: Audio) -> Clip:
         """Queues a sound behind those that are playing."""
         if not self.playing:
-            self._allow("speaker", _OPEN_SECONDS)
+            self._allow("speaker", OPEN_SECONDS)
         blocks = int(audio.seconds * BLOCKS_A_SECOND) + 1
         clip = Clip(_padded(audio.at(RATE).samples, blocks * _BLOCK))
         mono = _padded(audio.at(self._speaker_rate).samples, blocks * self._speaker_block)
         sound = np.repeat(np.clip(mono, -1, 1), self._speaker_channels)
-        self._worker.send("play", sound.tobytes(), clip=len(self._clips))
+        self._link.send("play", sound.tobytes(), clip=len(self._clips))
         self._clips.append(clip)
         return clip
 
     def hush(self) -> None:
-        self._worker.send("hush")
+        self._link.send("hush")
         self._hushed = len(self._clips)
         self._due.pop("speaker", None)
 
@@ -113,22 +126,22 @@ class Streams:
             elif header["kind"] == "played":
                 self._played(header)
             elif header["kind"] == "failed":
-                raise _stalled("speaker")
-            if not self._worker.has_message:
+                raise self._stalled("speaker")
+            if not self._link.has_message:
                 break
         now = asyncio.get_running_loop().time()
         for role, due in self._due.items():
             if now > due:
-                raise _stalled(role)
+                raise self._stalled(role)
         return np.concatenate(blocks), self._went_out(start)
 
     async def _receive(self) -> tuple[Header, bytes]:
         role = min(self._due, key=self._due.__getitem__)
         left = self._due[role] - asyncio.get_running_loop().time()
         try:
-            return await self._worker.receive(max(left, 0.5))
+            return await self._link.receive(max(left, 0.5))
         except TimeoutError:
-            raise _stalled(role) from None
+            raise self._stalled(role) from None
 
     def _heard(self, header: Header, payload: bytes) -> Samples:
         self._allow("microphone", _STALL_SECONDS)
@@ -136,6 +149,8 @@ class Streams:
         lost = np.zeros(min(header["lost"], BLOCKS_A_SECOND) * header["frames"], np.float32)
         samples = self._resample(np.concatenate([lost, to_mono(frames)]))
         self.position += len(samples)
+        if header["lost"] >= _BLOCKS_OF_A_WORD:
+            self.lost_until = self.position
         return samples
 
     def _played(self, header: Header) -> None:
@@ -163,6 +178,9 @@ class Streams:
                 self._outgoing.appendleft((self.position, block[len(fits) :]))
         return played
 
+    def _stalled(self, role: str) -> Unavailable:
+        return Unavailable(self.faults.stalled.format(role=role))
+
     def _allow(self, role: str, seconds: float) -> None:
         self._due[role] = asyncio.get_running_loop().time() + seconds
 
@@ -174,10 +192,6 @@ def resampler(rate: int) -> Callable[[Samples], Samples]:
 
     resample: Callable[[Samples], Samples] = soxr.ResampleStream(rate, RATE, 1).resample_chunk
     return resample
-
-
-def _stalled(role: str) -> Unavailable:
-    return Unavailable(f"The {role} stopped working. Check that it is plugged in.")
 
 
 def _padded(samples: Samples, length: int) -> Samples:

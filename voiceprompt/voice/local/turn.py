@@ -14,7 +14,6 @@ from voiceprompt.voice.audio import cues
 from voiceprompt.voice.audio.samples import RATE, Audio, Samples
 from voiceprompt.voice.echo.reply_start import Opening, ReplyStart
 from voiceprompt.voice.listening import Listening
-from voiceprompt.voice.local.devices import silent_microphone
 from voiceprompt.voice.local.playback import Playback, silence
 from voiceprompt.voice.local.streams import Streams
 
@@ -26,6 +25,8 @@ _BEFORE_CUE_SECONDS = 0.04
 _WORDLESS_LEAD_SAMPLES = RATE // 3  # with no question, time to notice speech that is under way
 _MOST_ECHOES = 3
 _LOST_WORD = RATE // 4  # the canceller can take a word out together with the echo
+_DROPOUT = RATE // 10
+_NO_SIGNAL = 1e-6  # under the least that 16 bits can hold
 _HIDING_SHARE = 0.5  # an echo this loud beside the person may have covered their first words
 _GARBLING_SHARE = 0.125  # cancelling one this loud can turn a "no" into a "yeah"
 
@@ -71,7 +72,7 @@ class SpokenTurn:
             self._reply_start.question_ends(max(self._playback.end, lead))
             if (heard := await self._listen(self._turn.timeout_seconds)) is not None:
                 if not heard.sound and not self._reply_start.heard[:].any():
-                    raise Unavailable(silent_microphone())
+                    raise Unavailable(self._streams.faults.silent)
                 return heard
             self._reply_start.close()
         return Heard(sound=True)
@@ -100,6 +101,9 @@ class SpokenTurn:
         start = opening.start + round(listening.speech_start_seconds * RATE)
         if await asyncio.to_thread(self._reply_start.echo.is_ours, start, start + RATE):
             return None
+        has_gap = self._streams.lost_until > max(0, start - _LOST_WORD)
+        if has_gap or _broke_off(self._reply_start.heard[:], start):
+            return Heard(sound=True)
         return self._weighed(heard, opening, start)
 
     def _weighed(self, heard: Heard, opening: Opening, start: int) -> Heard:
@@ -140,6 +144,17 @@ class SpokenTurn:
         if self._on_level and self._streams.position >= self._level_at + _LEVEL_SAMPLES:
             self._level_at = self._streams.position - self._streams.position % _LEVEL_SAMPLES
             self._on_level(_level(self._reply_start.heard[-_LEVEL_SAMPLES:]))
+
+
+def _broke_off(heard: Samples, start: int) -> bool:
+    """Whether the signal fell away after `start`, as it may in the middle of "yes… wait, no".
+
+    A microphone with a noise gate does so all the time, and so had done before.
+    """
+    pieces = heard[: len(heard) - len(heard) % _DROPOUT].reshape(-1, _DROPOUT)
+    signal = np.abs(pieces).max(axis=1) > _NO_SIGNAL
+    before, after = signal[signal.argmax() : start // _DROPOUT], signal[start // _DROPOUT :]
+    return len(before) * _DROPOUT >= RATE and bool(before.all()) and not after.all()
 
 
 def _cue() -> Audio:

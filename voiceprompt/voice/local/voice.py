@@ -1,4 +1,4 @@
-"""The voice of a real room: this machine's microphone, speaker, synthesizer and recognizer."""
+"""The voice of a real room: a microphone and a speaker, with our synthesizer and recognizer."""
 
 import asyncio
 import contextlib
@@ -24,7 +24,7 @@ from voiceprompt.voice.listening import Listening
 from voiceprompt.voice.local.devices import SoundCard
 from voiceprompt.voice.local.microphone_lock import sole_speaker
 from voiceprompt.voice.local.playback import Playback
-from voiceprompt.voice.local.streams import Streams
+from voiceprompt.voice.local.streams import Devices, DevicesChanged, Streams
 from voiceprompt.voice.local.turn import SpokenTurn
 from voiceprompt.voice.synthesis import Synthesizer
 
@@ -41,6 +41,7 @@ class LocalVoice:
 
     `on_level` gets the microphone's level, from 0 to 1, about 15 times a second while it is
     open. `on_audio` gets the sound that each reply was recognized from. Both run on the loop.
+    `devices` are this machine's unless given.
     """
 
     def __init__(
@@ -48,12 +49,13 @@ class LocalVoice:
         settings: Settings,
         *,
         recognizer: str | None = None,
+        devices: Devices | None = None,
         on_level: Callable[[float], None] | None = None,
         on_audio: Callable[[Turn, Audio], None] | None = None,
     ) -> None:
         self._settings = settings
         self._on_level, self._on_audio = on_level, on_audio
-        self._card = SoundCard(settings)
+        self._devices = devices or SoundCard(settings)
         self._synthesizer = Synthesizer(settings)
         self._ears = _Ears(recognizer or settings.recognizer)
         self._floor_lock = asyncio.Lock()
@@ -71,7 +73,7 @@ class LocalVoice:
         if self._warming:
             self._warming.cancel()
             await asyncio.wait([self._warming])
-        await asyncio.gather(self._card.aclose(), self._synthesizer.aclose())
+        await asyncio.gather(self._devices.aclose(), self._synthesizer.aclose())
 
     def warm(self) -> None:
         """Starts the recognizer and the workers in the background. `problem` tells of faults."""
@@ -81,7 +83,7 @@ class LocalVoice:
 
     async def problem(self) -> str | None:
         found = await asyncio.gather(
-            self._card.check(),
+            self._devices.check(),
             self._synthesizer.check(),
             self._ears.check(),
             return_exceptions=True,
@@ -117,8 +119,11 @@ class LocalVoice:
             self._ears.warm()
             if not turn.text.strip():
                 await self._let_echo_pass()
-            with contextlib.closing(Playback(turn.text, self._synthesizer)) as playback:
-                spoken, heard = await self._speak_and_listen(turn, playback)
+            while True:
+                playback = Playback(turn.text, self._synthesizer)
+                with contextlib.closing(playback), contextlib.suppress(DevicesChanged):
+                    spoken, heard = await self._speak_and_listen(turn, playback)
+                    break
         # Talk in the room must not keep the person from ever hearing the question whole.
         self._insist = spoken.interrupted and (
             heard.early or understand(turn.question, heard).outcome is Outcome.UNCLEAR
@@ -130,7 +135,7 @@ class LocalVoice:
     async def wait_for_quiet(self) -> None:
         """Returns when nobody has spoken for a moment, after 4 s at most, or at a fault."""
         try:
-            async with self._busy, self._card.open("microphone") as streams:
+            async with self._busy, self._devices.open("microphone") as streams:
                 detector = await asyncio.to_thread(SpeechDetector)
                 while (
                     detector.quiet_seconds < QUIET_SECONDS
@@ -145,7 +150,7 @@ class LocalVoice:
         barge_in = self._settings.barge_in and canceller.is_installed()
         reply_start = ReplyStart(cancel_echo=barge_in)
         try:
-            async with self._card.open("microphone", "speaker") as streams:
+            async with self._devices.open("microphone", "speaker") as streams:
                 spoken = SpokenTurn(
                     turn, streams, reply_start, playback, self._ears, self._on_level
                 )
@@ -164,7 +169,7 @@ class LocalVoice:
     async def _speaker(self) -> AsyncIterator[Streams]:
         """On a clean exit, waits until all that was queued has sounded."""
         try:
-            async with self._card.open("speaker") as streams:
+            async with self._devices.open("speaker") as streams:
                 yield streams
                 while streams.playing:
                     await streams.read()
