@@ -7,6 +7,7 @@ const OUT = process.argv[2] ?? "../voiceprompt/screen/static";
 const { metafile } = await build({
   entryPoints: [
     { in: "src/main.tsx", out: "page" },
+    { in: "src/talk/worklet.ts", out: "worklet" },
     { in: "src/styles/index.css", out: "page" },
   ],
   outdir: OUT,

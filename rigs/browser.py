@@ -30,13 +30,18 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @asynccontextmanager
-async def chromium():
+async def chromium(room=None, *, microphone="allow"):
+    """In a `rigs.room.Room`, it has the room's devices. `microphone` may be "deny"."""
     path = next(filter(None, map(shutil.which, _NAMES)), None)
     if path is None:
         pytest.fail("These tests need Chromium on PATH. `scripts/setup test` installs it.")
     async with async_playwright() as playwright:
-        arguments = [*_QUIET.split(), _LOOPBACK_ONLY]
-        launched = await playwright.chromium.launch(executable_path=path, args=arguments)
+        permission = f"--use-fake-ui-for-media-stream={microphone}"
+        arguments = [*_QUIET.split(), _LOOPBACK_ONLY, permission]
+        sound = room and {"env": os.environ | room.env, "ignore_default_args": ["--mute-audio"]}
+        launched = await playwright.chromium.launch(
+            executable_path=path, args=arguments, **sound or {}
+        )
         try:
             yield launched
         finally:
@@ -111,6 +116,16 @@ async def stop_clock(page):
     """From now on the page's time passes only by `page.clock.run_for`."""
     await page.clock.install(time=0)
     await page.clock.pause_at(3600)
+
+
+async def talk_here(page):
+    await hit(page.get_by_role("button", name="Talk here"))
+    await expect(talk_bar(page)).to_contain_text("This device has the voice")
+    return page
+
+
+def talk_bar(page):
+    return page.get_by_role("region", name="Voice")
 
 
 def heading(page):

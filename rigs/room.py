@@ -71,12 +71,20 @@ class Room:
             env=own,
         )
         until(lambda: self.pactl("set-default-sink", "speaker").returncode == 0, "PulseAudio")
-        self.pactl("set-default-source", "room.monitor").check_returncode()
+        self._microphone = "room.monitor"
+        self.pactl("set-default-source", self._microphone).check_returncode()
         before = len(self._blocks)
         recorder = self._start("parec", *RAW, "-d", "speaker.monitor", stdout=subprocess.PIPE)
         self._recording = threading.Thread(target=self._record, args=[recorder.stdout], daemon=True)
         self._recording.start()
         until(lambda: len(self._blocks) > before, "the speaker's recording")
+
+    def suit_a_browser(self):
+        """Chromium takes no monitor for a microphone, so this passes it on as a device."""
+        remap = ["module-remap-source", f"master={self._microphone}", "source_name=microphone"]
+        self.pactl("load-module", *remap).check_returncode()
+        self._microphone = "microphone"
+        self.pactl("set-default-source", self._microphone).check_returncode()
 
     def unplug(self):
         """Takes both devices away, as pulling out a headset does."""
@@ -165,7 +173,7 @@ class Room:
 
     def microphone_is_open(self):
         sources = self.pactl("list", "short", "sources").stdout.splitlines()
-        index = next(line.split()[0] for line in sources if "room.monitor" in line)
+        index = next(line.split()[0] for line in sources if line.split()[1] == self._microphone)
         readers = self.pactl("list", "short", "source-outputs").stdout.splitlines()
         return any(line.split()[1] == index for line in readers)
 

@@ -1,4 +1,5 @@
 // What the server sends and takes. These mirror the Python models of the same names.
+import type { VoiceNews } from "./talk/messages";
 
 export interface Choice {
   id: string;
@@ -148,6 +149,7 @@ export interface SessionGrant {
 
 export type News =
   | FormNews
+  | VoiceNews
   | { kind: "ready"; ids: string[] }
   | { kind: "show"; id: string }
   | { kind: "level"; value: number }

@@ -84,11 +84,11 @@ async def test_when_a_dead_agent_asks_again_the_page_leads_on_to_the_same_text(v
 async def test_the_pair_command_admits_lists_and_revokes_a_phone(visit):
     assert "closed to the network" in voiceprompt("pair", "--list").stderr
     paired = voiceprompt("pair", "--address", "127.0.0.1", env={"PYTHONIOENCODING": "utf-8"})
-    assert ("█" in paired.stderr, "unencrypted" in paired.stderr) == (True, True)
+    assert ("█" in paired.stderr, "fingerprint" in paired.stderr) == (True, True)
     url = paired.stdout.strip()
     with HubClient.connect() as hub:
         ask(hub)
-        await field(await visit(url, **PHONE), "go").wait_for()
+        await field(await visit(url, **PHONE, ignore_https_errors=True), "go").wait_for()
 
         listed = voiceprompt("pair", "--list", "--json").stdout
         assert url.split("/")[-2] not in listed

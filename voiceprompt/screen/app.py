@@ -8,7 +8,7 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response
-from starlette.routing import Route
+from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp
 
 from voiceprompt.base.errors import BadInput, Refused, Unavailable, VoicepromptError
@@ -18,6 +18,7 @@ from voiceprompt.screen.guard import Guard
 from voiceprompt.screen.inbox import Inbox
 from voiceprompt.screen.protocol import Controls, Form
 from voiceprompt.screen.stream import NewsStream
+from voiceprompt.screen.voice_place import VoicePlace
 
 HISTORY_SHOWN = 50
 MAX_BODY_BYTES = 8 * 1024 * 1024
@@ -27,16 +28,17 @@ STATIC = Path(__file__).parent / "static"
 _MEDIA_TYPES = {
     "index.html": "text/html",
     "page.js": "text/javascript",
+    "worklet.js": "text/javascript",
     "page.css": "text/css",
     "icon.svg": "image/svg+xml",
     "licenses.txt": "text/plain",
 }
 
 
-def create_app(inbox: Inbox, access: Access) -> ASGIApp:
+def create_app(inbox: Inbox, access: Access, voice_place: VoicePlace | None = None) -> ASGIApp:
     """Mount it under any prefix, on the loop that runs the prompts. Open `access.path` there."""
     page = _Endpoints(inbox)
-    routes = [
+    routes: list[BaseRoute] = [
         Route("/{token}/", page.asset),
         Route("/{token}/api/news", page.news),
         Route("/{token}/api/act", page.act, methods=["POST"]),
@@ -47,6 +49,8 @@ def create_app(inbox: Inbox, access: Access) -> ASGIApp:
         Route("/{token}/api/past", page.past),
         Route("/{token}/{name}", page.asset),
     ]
+    if voice_place:
+        routes.append(WebSocketRoute("/{token}/api/voice", voice_place.serve))
     return Guard(Starlette(routes=routes, exception_handlers={VoicepromptError: _explain}), access)
 
 

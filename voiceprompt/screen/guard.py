@@ -37,7 +37,7 @@ class Guard:
 
         if scope["type"] == "http":
             await (self._intercept(scope) or self._app)(scope, receive, send_with_headers)
-        elif scope["type"] == "lifespan":
+        elif scope["type"] == "lifespan" or self._intercept(scope) is None:
             await self._app(scope, receive, send)
         else:
             await send({"type": "websocket.close"})

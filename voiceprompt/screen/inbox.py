@@ -48,6 +48,7 @@ class Inbox:
         self._settled: dict[str, Form] = {}
         self._watchers: set[Watcher] = set()
         self._closed = False
+        self._announced: dict[str, Message] = {}
         # A view reaches a page both as news and as the reply to an act, in either order.
         self._run_id = secrets.token_hex(4)
         self._serials = itertools.count()
@@ -81,6 +82,11 @@ class Inbox:
         """The microphone's level, from 0 to 1."""
         self._signal({"kind": "level", "value": round(min(1.0, max(0.0, value)), 2)})
 
+    def announce(self, message: Message) -> None:
+        """Tells every page, later ones too, until the next message of its kind."""
+        self._announced[message["kind"]] = message
+        self._signal(message)
+
     def refresh(self) -> None:
         """Something in `controls` has changed."""
         for watcher in self._watchers:
@@ -111,6 +117,7 @@ class Inbox:
         watcher = Watcher(token)
         watcher.changed = self._settled | self._open
         watcher.signals["ready"] = {"kind": "ready", "ids": list(watcher.changed)}
+        watcher.signals |= self._announced
         watcher.ended = self._closed
         self._watchers.add(watcher)
         try:

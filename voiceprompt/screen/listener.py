@@ -14,6 +14,9 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from voiceprompt.base.errors import Unavailable
 
+MAX_MESSAGE_BYTES = 8192  # of a WebSocket
+_PING_SECONDS = 5
+
 
 class _Config(uvicorn.Config):
     def configure_logging(self) -> None:
@@ -36,7 +39,13 @@ class Listener:
     """Takes its port at once, or a free one if that is taken, and serves between start and stop."""
 
     def __init__(
-        self, app: ASGIApp, address: str, port: int, tls: ssl.SSLContext | None = None
+        self,
+        app: ASGIApp,
+        address: str,
+        port: int,
+        tls: ssl.SSLContext | None = None,
+        *,
+        websockets: bool = False,
     ) -> None:
         self._socket = listen(address, port)
         self.address = address
@@ -44,7 +53,11 @@ class Listener:
         config = _Config(
             app,
             http=_Protocol,
-            ws="none",
+            ws="websockets-sansio" if websockets else "none",
+            ws_max_size=MAX_MESSAGE_BYTES,
+            ws_per_message_deflate=False,
+            ws_ping_interval=_PING_SECONDS,
+            ws_ping_timeout=_PING_SECONDS,
             lifespan="off",
             interface="asgi3",
             proxy_headers=False,

@@ -8,10 +8,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from ssl import SSLContext
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from pydantic import Field, ValidationError
-from starlette.types import ASGIApp
 
 from voiceprompt.base.atomic import write_atomically
 from voiceprompt.base.errors import BadInput, Unavailable, VoicepromptError
@@ -72,16 +72,16 @@ class _Site:
 class Pairings:
     """A listener for each scheme, which admits its pairings' tokens and no others.
 
-    `hang_up` ends the connections whose token matches.
+    `listen` starts one at an address and a port. `hang_up` ends connections by their token.
     """
 
     def __init__(
         self,
-        make_app: Callable[[Access], ASGIApp],
+        listen: Callable[[Access, str, int, SSLContext | None], Listener],
         hang_up: Callable[[Callable[[str], bool]], None],
         file: Path | None,
     ) -> None:
-        self._make_app, self._hang_up, self._file = make_app, hang_up, file
+        self._listen, self._hang_up, self._file = listen, hang_up, file
         self._saved = _SavedPairings()
         self._unreadable: str | None = None
         self._sites: dict[Scheme, _Site] = {}
@@ -177,8 +177,7 @@ class Pairings:
         access = Access(hosts=[address, host])
         access.admit_only(self._saved.tokens_of(scheme))
         port, context = self._saved.port_of(scheme), tls.context if tls else None
-        listener = Listener(self._make_app(access), address, port, context)
-        listener.start()
+        listener = self._listen(access, address, port, context)
         self._sites[scheme] = _Site(listener, access, host, fingerprint)
         self._change(**{"tls_port" if tls else "port": listener.port})
 

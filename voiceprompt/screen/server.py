@@ -4,9 +4,8 @@ import asyncio
 import time
 from collections.abc import Callable
 from pathlib import Path
+from ssl import SSLContext
 from typing import Self
-
-from starlette.types import ASGIApp
 
 from voiceprompt.screen.access import Access
 from voiceprompt.screen.app import create_app
@@ -15,6 +14,7 @@ from voiceprompt.screen.inbox import Inbox
 from voiceprompt.screen.listener import Listener
 from voiceprompt.screen.pairing import Pairing, Pairings
 from voiceprompt.screen.protocol import Controls, Form
+from voiceprompt.screen.voice_place import VoicePlace
 
 LOOPBACK = "127.0.0.1"
 RECONNECT_SECONDS = 1.5  # for a tab from before a restart to find us again
@@ -33,20 +33,23 @@ class LocalPage:
         announce: Callable[[str], None] | None = None,
         controls: Controls | None = None,
         pairings_file: Path | None = None,
+        voice_place: VoicePlace | None = None,
     ) -> None:
         self.inbox = Inbox(controls=controls, on_show=self._bring_up)
+        self._voice_place = voice_place
+        if voice_place:
+            voice_place.report_to(self.inbox.announce)
         self.port = port
         self._access = Access(token)
         self._open_browser = open_browser
         self._announce = announce
-        self._pairings = Pairings(self._make_app, self.inbox.hang_up, pairings_file)
+        self._pairings = Pairings(self._listen, self._hang_up, pairings_file)
         self._may_have_old_tab = bool(port and token)
         self._tab_due = 0.0
         self._opening: asyncio.Task[None] | None = None
 
     async def __aenter__(self) -> Self:
-        self._listener = Listener(self._make_app(self._access), LOOPBACK, self.port)
-        self._listener.start()
+        self._listener = self._listen(self._access, LOOPBACK, self.port, None)
         if self._may_have_old_tab and self._listener.port == self.port:
             self._tab_due = time.monotonic() + RECONNECT_SECONDS
         self.port = self._listener.port
@@ -86,8 +89,17 @@ class LocalPage:
         """Ends one pairing, or all of them, and returns their ids."""
         return await self._pairings.revoke(pairing_id)
 
-    def _make_app(self, access: Access) -> ASGIApp:
-        return create_app(self.inbox, access)
+    def _listen(self, access: Access, address: str, port: int, tls: SSLContext | None) -> Listener:
+        place = self._voice_place
+        app = create_app(self.inbox, access, place)
+        listener = Listener(app, address, port, tls, websockets=place is not None)
+        listener.start()
+        return listener
+
+    def _hang_up(self, matches: Callable[[str], bool]) -> None:
+        self.inbox.hang_up(matches)
+        if self._voice_place:
+            self._voice_place.hang_up(matches)
 
     async def _bring_up(self, form: Form) -> None:
         if self._announce:

@@ -1,4 +1,5 @@
 // All the forms that this page knows, and which of them is in view.
+import { Talk } from "../talk/talk";
 import type { FormNews, News, SessionGrant, Summary } from "../wire";
 import { forgetOldEdits } from "./edits";
 import { Form } from "./form";
@@ -14,6 +15,7 @@ export class Microphone extends Observable {
 
 export class Inbox extends Observable {
   readonly microphone = new Microphone();
+  readonly talk = new Talk();
   readonly unseen = new Set<Form>();
   link: Link = "connecting";
   selected?: Form;
@@ -116,6 +118,7 @@ export class Inbox extends Observable {
       if (news.kind === "form") this.receiveForm(news);
       else if (news.kind === "ready") this.resume(new Set(news.ids));
       else if (news.kind === "show") this.offer(this.forms.get(news.id));
+      else if (news.kind === "voice") this.talk.receive(news);
       else if (news.kind === "level") {
         this.microphone.level = news.value;
         this.microphone.changed();

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Inbox } from "../state/inbox";
 import { useChanges } from "../state/observable";
 import { pause } from "../state/pause";
+import { TalkBar } from "../talk/TalkBar";
 import { FormPage } from "./FormPage";
 import { Icon } from "./Icon";
 import { bareKey, usePageKeys } from "./keys";
@@ -45,6 +46,7 @@ export function App({ inbox }: { inbox: Inbox }) {
       </header>
       <Sidebar inbox={inbox} onChosen={() => setListShown(false)} onShortcuts={showShortcuts} />
       <main>
+        <TalkBar talk={inbox.talk} connected={inbox.link === "live"} />
         <LinkNotice inbox={inbox} />
         {selected ? (
           <FormPage key={selected.id} form={selected} inbox={inbox} />

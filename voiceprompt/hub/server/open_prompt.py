@@ -67,7 +67,7 @@ class OpenPrompt:
         self.session_id: str | None = None  # of the agent that asks
         self.callers: dict[Caller, bool] = {}  # and whether each wants news
         self.is_awaiting_caller = False  # after a restart, for a short while
-        self.is_silenced_by_mute = False
+        self.waits_for_voice = False  # it is muted, or there was none
         self.is_from_hook = False
         self.ended, self._changed = asyncio.Event(), asyncio.Event()
         self.script = PrivateVoice(lambda text: self._tell(Said(text)))
@@ -111,13 +111,13 @@ class OpenPrompt:
 
     async def resume(self, silent_because: str | None) -> None:
         """Goes on from the first open field, unless the voice is already at it."""
-        self.is_silenced_by_mute = silent_because is not None and paths.is_muted()
+        self.waits_for_voice = silent_because is not None
         if self.run.view().asking is None:
             await self.run.start(silent_because=silent_because)
 
     def silence(self) -> None:
         """For a mute, or because its caller has gone."""
-        self.is_silenced_by_mute = bool(self.callers)
+        self.waits_for_voice = bool(self.callers)
         self.run.silence(MUTED if self.callers else CALLER_GONE)
 
     def withdraw(self, ending: Ending | None = None) -> None:

@@ -11,6 +11,7 @@ from voiceprompt.hub.store.prompts import Store
 from voiceprompt.screen.access import new_token
 from voiceprompt.screen.protocol import Controls, Form
 from voiceprompt.screen.server import LocalPage
+from voiceprompt.screen.voice_place import VoicePlace
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +19,13 @@ _NOTE = "page"
 
 
 class HubPage:
-    def __init__(self, store: Store, settings: Callable[[], Settings], controls: Controls) -> None:
+    def __init__(
+        self,
+        store: Store,
+        settings: Callable[[], Settings],
+        controls: Controls,
+        voice_place: VoicePlace,
+    ) -> None:
         self._store, self._settings = store, settings
         self._saved = store.note(_NOTE)
         self._token: str = self._saved.get("token") or new_token()
@@ -28,6 +35,7 @@ class HubPage:
             token=self._token,
             controls=controls,
             pairings_file=paths.path(paths.PAIRINGS),
+            voice_place=voice_place,
         )
 
     async def __aenter__(self) -> Self:

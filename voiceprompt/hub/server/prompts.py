@@ -3,15 +3,16 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import psutil
 
-from voiceprompt.base.errors import BadInput, Unavailable, VoicepromptError
+from voiceprompt.base.errors import BadInput, Refused, Unavailable, VoicepromptError
 from voiceprompt.base.settings import Settings
 from voiceprompt.base.terminal import printable
+from voiceprompt.dialogue.events import AskAloud
 from voiceprompt.dialogue.machine import Dialogue
 from voiceprompt.hub.operations import Ending, Result, Said, Ticket
 from voiceprompt.hub.server import carryover
@@ -121,8 +122,37 @@ class OpenPrompts:
         for open_prompt in list(self.by_id.values()):
             if muted and not open_prompt.terms.scripted:
                 open_prompt.silence()
-            elif open_prompt.is_silenced_by_mute:
+        if not muted:
+            self.offer_voice()
+
+    def offer_voice(self, *, to_missed: bool = False) -> None:
+        """To the prompts that have had none, and perhaps to those that were asked in vain."""
+        for open_prompt in self.by_id.values():
+            if open_prompt.waits_for_voice:
                 self._spawn(self._resume(open_prompt))
+        if to_missed:
+            self._spawn(self._ask_missed())
+
+    def awaited(self) -> list[OpenPrompt]:
+        """Those whose caller waits for the person."""
+        live = [each for each in self.by_id.values() if not each.terms.scripted]
+        return [each for each in live if each.callers and each.is_open]
+
+    async def ask_again(self, among: Iterable[OpenPrompt]) -> int:
+        missed = [
+            open_prompt
+            for open_prompt in among
+            if open_prompt.run.view().can_ask_aloud and not open_prompt.terms.scripted
+        ]
+        asked = 0
+        for open_prompt in missed:
+            if problem := await self.why_silent(open_prompt.terms, open_prompt.policy):
+                raise Unavailable(problem)
+            with suppress(Refused):  # it was answered meanwhile
+                open_prompt.run.act(AskAloud())
+                open_prompt.waits_for_voice = False
+                asked += 1
+        return asked
 
     def release(self, caller: Caller) -> None:
         """The caller's connection has closed."""
@@ -207,6 +237,10 @@ class OpenPrompts:
             problem = await self.why_silent(open_prompt.terms, open_prompt.policy)
             if open_prompt.callers:
                 await open_prompt.resume(problem)
+
+    async def _ask_missed(self) -> None:
+        with _logged():
+            await self.ask_again(self.awaited())
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)

@@ -12,7 +12,6 @@ from typing import Any
 from voiceprompt.base.errors import BadInput, Refused, Unavailable
 from voiceprompt.base.settings import load_settings
 from voiceprompt.base.terminal import printable
-from voiceprompt.dialogue.events import AskAloud
 from voiceprompt.hub import environment, paths
 from voiceprompt.hub import operations as ops
 from voiceprompt.hub.protocol import Message
@@ -24,6 +23,7 @@ from voiceprompt.hub.server.submissions import Claim, Submission
 from voiceprompt.hub.server.voice_queue import VoiceQueue
 from voiceprompt.hub.store.prompts import Store, now_ms
 from voiceprompt.screen.protocol import HistoryEntry, HistoryRow, Origin, SessionGrant
+from voiceprompt.screen.voice_place import VoicePlace
 
 SCRIPTED_IDLE_SECONDS = 20  # a test run should not leave a hub behind for an hour
 
@@ -35,8 +35,9 @@ class HubServer:
         self.settings = load_settings()
         self.stopping = asyncio.Event()
         self._store = store
-        self._page = HubPage(store, lambda: self.settings, self)
-        self._queue = VoiceQueue(lambda: self.settings, self._page.server.inbox.level)
+        self._place = VoicePlace(lambda by_tap: self.prompts.offer_voice(to_missed=by_tap))
+        self._page = HubPage(store, lambda: self.settings, self, self._place)
+        self._queue = VoiceQueue(lambda: self.settings, self._page.server.inbox.level, self._place)
         self.prompts = OpenPrompts(store, self._page, self._queue, lambda: self.settings)
         self._hooks = make_hooks(self.prompts, store, self._page.server.inbox.refresh)
         self._started_at = now_ms()
@@ -61,7 +62,7 @@ class HubServer:
     @property
     def is_idle(self) -> bool:
         still_open = self.prompts.by_id.values()
-        if self._calls or not all(open_prompt.is_orphan for open_prompt in still_open):
+        if self._calls or self._place.browser or not all(each.is_orphan for each in still_open):
             return False
         with suppress(BadInput):
             self.settings = load_settings()
@@ -127,21 +128,10 @@ class HubServer:
 
     async def _ask_again(self, prompt_id: str | None) -> int:
         """An id may be cut short, as the history shows it."""
-        missed = [
-            open_prompt
-            for open_prompt in self.prompts.by_id.values()
-            if open_prompt.terms.id.startswith(prompt_id or "") and not open_prompt.terms.scripted
-            if open_prompt.run.view().can_ask_aloud
-        ]
-        asked = 0
-        for open_prompt in missed:
-            if problem := await self.prompts.why_silent(open_prompt.terms, open_prompt.policy):
-                raise Unavailable(problem)
-            with suppress(Refused):  # it was answered meanwhile
-                open_prompt.run.act(AskAloud())
-                open_prompt.is_silenced_by_mute = False
-                asked += 1
-        return asked
+        still_open = self.prompts.by_id.values()
+        return await self.prompts.ask_again(
+            each for each in still_open if each.prompt_id.startswith(prompt_id or "")
+        )
 
     def _status(self) -> Message:
         try:

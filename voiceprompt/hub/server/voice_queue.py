@@ -11,6 +11,7 @@ from voiceprompt.base.settings import Settings
 from voiceprompt.hub import environment, paths
 from voiceprompt.hub.client.submission import with_whole_folder
 from voiceprompt.orchestrator.speaking import reason_for
+from voiceprompt.screen.voice_place import VoicePlace
 
 if TYPE_CHECKING:
     from voiceprompt.voice.local.voice import LocalVoice
@@ -25,6 +26,9 @@ _NOT_FOR_THE_VOICE = {
     "hub_idle_minutes",
     "history_days",
     "remind_minutes",
+    "speak_first",
+    "certificate",
+    "certificate_key",
 }
 
 
@@ -33,11 +37,13 @@ def chosen_recognizer(given: str | None, settings: Settings) -> str:
 
 
 def open_voice(
-    settings: Settings, recognizer: str, on_level: Callable[[float], None]
+    settings: Settings, recognizer: str, on_level: Callable[[float], None], place: VoicePlace
 ) -> "LocalVoice":
+    from voiceprompt.hub.server.devices import HubDevices
     from voiceprompt.voice.local.voice import LocalVoice
 
-    return LocalVoice(settings, recognizer=recognizer, on_level=on_level)
+    devices = HubDevices(settings, place)
+    return LocalVoice(settings, recognizer=recognizer, devices=devices, on_level=on_level)
 
 
 class VoiceQueue:
@@ -46,8 +52,10 @@ class VoiceQueue:
     An optional prompt comes after all others, and gives the voice up when `needed` is set.
     """
 
-    def __init__(self, settings: Callable[[], Settings], on_level: Callable[[float], None]) -> None:
-        self._settings, self._on_level = settings, on_level
+    def __init__(
+        self, settings: Callable[[], Settings], on_level: Callable[[float], None], place: VoicePlace
+    ) -> None:
+        self._settings, self._on_level, self._place = settings, on_level, place
         self._in_use, self._opening = asyncio.Lock(), asyncio.Lock()
         self._made_for: object = None
         self._voices: dict[str, LocalVoice] = {}  # by recognizer
@@ -114,6 +122,7 @@ class VoiceQueue:
                     return
 
     async def _look(self, recognizer: str | None) -> str | None:
+        browser = self._place.browser
         try:
             voice = await self._voice(recognizer)
             if not self._in_use.locked():
@@ -122,6 +131,8 @@ class VoiceQueue:
                 voice.warm()
         except Exception as error:
             return reason_for(error)
+        if problem and self._place.browser not in (browser, None):  # it came while we looked
+            return await self._look(recognizer)
         return problem
 
     async def _voice(self, recognizer: str | None) -> "LocalVoice":
@@ -133,6 +144,6 @@ class VoiceQueue:
                 self._outdated.push_async_exit(self._current.pop_all())
                 self._made_for, self._voices = wanted, {}
             if (name := chosen_recognizer(recognizer, settings)) not in self._voices:
-                voice = open_voice(settings, name, self._on_level)
+                voice = open_voice(settings, name, self._on_level, self._place)
                 self._voices[name] = await self._current.enter_async_context(voice)
             return self._voices[name]

@@ -1,0 +1,42 @@
+// Which device has the voice, whether its microphone is open, and the button that moves it here.
+import { Mic, MicOff } from "lucide";
+import { useChanges } from "../state/observable";
+import { Icon } from "../ui/Icon";
+import type { Talk } from "./talk";
+
+export function TalkBar({ talk, connected }: { talk: Talk; connected: boolean }) {
+  useChanges(talk);
+  const { news, state, problem } = talk;
+  if (!news || (!connected && state === "off")) return null;
+  const open = news.microphoneOpen && (connected || state === "here");
+  return (
+    <section class="talk" aria-label="Voice" data-state={state} data-open={open}>
+      <Icon of={open ? Mic : MicOff} />
+      <p>
+        <span role="status">{whoHasIt(talk)}</span>{" "}
+        <span class="microphone">
+          {open ? "Microphone open" : "Microphone closed"}
+          {open && news.leadWord && `, for “${news.leadWord}”`}
+        </span>
+      </p>
+      <button
+        class="text-button"
+        onClick={() => (state === "off" ? talk.start() : talk.leave("stopped"))}
+      >
+        {state === "off" ? "Talk here" : "Stop talking here"}
+      </button>
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+      )}
+    </section>
+  );
+}
+
+function whoHasIt({ state, news }: Talk): string {
+  if (state === "starting") return "Asking for the microphone…";
+  if (state === "away") return "Reconnecting the voice…";
+  if (state === "here") return "This device has the voice.";
+  return `${news!.device ?? "The agent's computer"} has the voice.`;
+}
