@@ -50,6 +50,7 @@ def test_every_fault_is_found_in_one_run_and_has_its_fix(room, user, home, monke
         ("policy", "fail", "cautious"),
         ("speaker", "fail", "settings.toml"),
         ("input level", "fail", "Unmute"),
+        ("browser", "note", "Talk here"),
         ("recognizer", "fail", "Give the folder"),
         ("hub", "note", "voiceprompt unmute"),
         ("claude-code", "fail", "voiceprompt install claude-code"),

@@ -16,12 +16,17 @@ from voiceprompt.hub.client.sync import HubClient, NoHub
 from voiceprompt.routing.loading import load_policy
 from voiceprompt.voice import recognizers, synthesis
 from voiceprompt.voice.local import devices
+from voiceprompt.voice.local.streams import Role
 
 State = Literal["ok", "note", "fail"]
 Result = tuple[State, str]
 
 _LISTEN_SECONDS = 1.5
 _CLIPPING = 0.99
+_TALK_IN_A_BROWSER = (
+    "A browser can be the microphone and speaker. Run `voiceprompt open`, or `voiceprompt pair` "
+    "for a phone, and choose Talk here."
+)
 
 
 @dataclass(frozen=True)
@@ -39,16 +44,23 @@ def examine(*, policy: str | None, recognizer: str | None) -> Iterator[Finding]:
     yield _finding(
         "policy", partial(_policy, policy or (None if found.state == "ok" else "default"))
     )
-    yield _finding("speaker", partial(_device, "speaker", settings))
-    microphone = _finding("microphone", partial(_device, "microphone", settings))
-    yield microphone
-    if microphone.state == "ok":
-        yield _finding("input level", partial(_level, settings))
+    yield from _sound(settings)
     yield _finding("voice", partial(_voice, settings))
     yield _finding("recognizer", partial(_recognizer, recognizer or settings.recognizer))
     yield _finding("hub", _hub)
     for name in AGENT_NAMES:
         yield _finding(name, partial(_agent, name))
+
+
+def _sound(settings: Settings) -> list[Finding]:
+    speaker = _finding("speaker", partial(_device, "speaker", settings))
+    microphone = _finding("microphone", partial(_device, "microphone", settings))
+    found = [speaker, microphone]
+    if microphone.state == "ok":
+        found.append(_finding("input level", partial(_level, settings)))
+    if any(finding.state == "fail" for finding in found):
+        found.append(Finding("browser", "note", _TALK_IN_A_BROWSER))
+    return found
 
 
 def _finding(part: str, check: Callable[[], Result]) -> Finding:
@@ -71,7 +83,7 @@ def _policy(name: str | None) -> Result:
     return "ok", policy.name
 
 
-def _device(role: devices.Role, settings: Settings) -> Result:
+def _device(role: Role, settings: Settings) -> Result:
     present = devices.list_devices()
     chosen = devices.choose(present, role, settings)
     others = [device.name for device in present if device.channels(role) and device != chosen]
