@@ -36,11 +36,17 @@ class Tab:
 
     def forms(self):
         """By id: each has `project`, `prompt` and `view`."""
+        return {each["id"]: each for each in self._news() if each["kind"] == "form"}
+
+    def voice(self):
+        """Has `device`, `microphoneOpen` and `leadWord`."""
+        return next(each for each in self._news() if each["kind"] == "voice")
+
+    def _news(self):
         with self._open(f"{self.url}api/news", timeout=30) as stream:
             if not (line := stream.readline()).endswith(b"\n"):
                 raise ConnectionError("the page's news was cut off")
-        news = json.loads(line.removeprefix(b"data:"))
-        return {each["id"]: each for each in news if each["kind"] == "form"}
+        return json.loads(line.removeprefix(b"data:"))
 
     def view(self, prompt_id):
         return self.forms()[prompt_id]["view"]

@@ -38,13 +38,21 @@ class Devices:
         return text
 
     async def ask(self, turn):
-        self.log.append(turn.text)
-        self.asking.append(turn.text)
+        return await self._hear(turn.text)
+
+    async def listen_until(self, _question, meaning):
+        while (meant := meaning(await self._hear("<listening>"))) is None:
+            pass
+        return meant
+
+    async def _hear(self, text):
+        self.log.append(text)
+        self.asking.append(text)
         try:
             while self._replies.empty():
                 await asyncio.sleep(0.005)
         finally:
-            self.asking.remove(turn.text)
+            self.asking.remove(text)
         reply, taken = self._replies.get()
         taken.set()
         if isinstance(reply, Exception):

@@ -78,7 +78,7 @@ def _settings() -> Result:
 
 def _policy(name: str | None) -> Result:
     policy = load_policy(name)
-    if not any(rule.channel == "voice" for rule in policy.rules):
+    if not policy.speaks:
         return "note", f"{policy.name} speaks nothing. Set another `policy` in {settings_file()}"
     return "ok", policy.name
 

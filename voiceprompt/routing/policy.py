@@ -140,6 +140,10 @@ class Policy(Table):
         risk_words = (*(self.risk.words or ()), *self.risk.extra_words)
         return load(self.dialogue.language, self.phrases, risk_words)
 
+    @property
+    def speaks(self) -> bool:
+        return any(rule.channel == "voice" for rule in self.rules)
+
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         copy = super().model_copy(update=update, deep=deep)
         vars(copy).pop("language", None)  # the update may name another

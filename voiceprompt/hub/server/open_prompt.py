@@ -222,8 +222,7 @@ class OpenPrompt:
     def _remind_later(self) -> None:
         if self._reminding is not None:
             self._reminding.cancel()
-        speaks = any(rule.channel == "voice" for rule in self.policy.rules)
-        if speaks and self.is_open and not (self.terms.scripted or self.is_optional):
+        if self.policy.speaks and self.is_open and not (self.terms.scripted or self.is_optional):
             seconds = self._services.settings().remind_minutes * 60
             self._reminding = asyncio.create_task(remind(seconds, self._mention))
 

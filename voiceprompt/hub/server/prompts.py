@@ -207,7 +207,7 @@ class OpenPrompts:
             self._store.prune(self._settings().history_days)
 
     async def why_silent(self, terms: Terms, policy: Policy) -> str | None:
-        if terms.scripted or all(rule.channel == "screen" for rule in policy.rules):
+        if terms.scripted or not policy.speaks:
             return None  # it needs no device, so none is looked for
         return await self._queue.problem(terms.recognizer)
 

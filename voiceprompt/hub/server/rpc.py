@@ -19,6 +19,7 @@ from voiceprompt.hub.server.hooks import MakeHooks
 from voiceprompt.hub.server.open_prompt import Caller, OpenPrompt
 from voiceprompt.hub.server.page import HubPage
 from voiceprompt.hub.server.prompts import OpenPrompts
+from voiceprompt.hub.server.speaking_first import SpeakingFirst
 from voiceprompt.hub.server.submissions import Claim, Submission
 from voiceprompt.hub.server.voice_queue import VoiceQueue
 from voiceprompt.hub.store.prompts import Store, now_ms
@@ -40,6 +41,13 @@ class HubServer:
         self._queue = VoiceQueue(lambda: self.settings, self._page.server.inbox.level, self._place)
         self.prompts = OpenPrompts(store, self._page, self._queue, lambda: self.settings)
         self._hooks = make_hooks(self.prompts, store, self._page.server.inbox.refresh)
+        self._speaking_first = SpeakingFirst(
+            self.prompts,
+            self._queue,
+            self._place,
+            lambda: self.settings,
+            lambda: self.set_muted(True),
+        )
         self._started_at = now_ms()
         self._called_at = time.monotonic()
         self._calls = 0
@@ -53,10 +61,13 @@ class HubServer:
             await self.prompts.restore()
             self.prompts.tidy()
             async with self._page:
+                listening = asyncio.create_task(self._speaking_first.run())
                 try:
                     self._called_at = time.monotonic()
                     yield
                 finally:
+                    listening.cancel()
+                    await asyncio.wait([listening])
                     await self.prompts.close()
 
     @property

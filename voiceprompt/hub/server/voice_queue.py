@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from voiceprompt.base import places
 from voiceprompt.base.settings import Settings
@@ -15,6 +15,8 @@ from voiceprompt.screen.voice_place import VoicePlace
 
 if TYPE_CHECKING:
     from voiceprompt.voice.local.voice import LocalVoice
+
+_T = TypeVar("_T")
 
 MUTED = "The voice is muted. `voiceprompt unmute` turns it on again."
 LATE_REPLY_SECONDS = 10  # for so long, the person may still be answering a withdrawn question
@@ -62,7 +64,8 @@ class VoiceQueue:
         self._current, self._outdated = AsyncExitStack(), AsyncExitStack()
         self._looking: dict[str | None, asyncio.Task[str | None]] = {}
         self._wary_until = 0.0
-        self._needing = 0
+        self._needing = self._wanting = 0  # the second counts optional prompts too
+        self._meanwhile: asyncio.Task[object] | None = None
         self.needed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
@@ -87,11 +90,33 @@ class VoiceQueue:
 
     @asynccontextmanager
     async def floor(self, recognizer: str | None, *, optional: bool) -> AsyncIterator["LocalVoice"]:
-        async with self._spare_turn() if optional else self._turn():
-            voice = await self._voice(recognizer)
-            await self._outdated.aclose()
-            async with voice.floor():
-                yield voice
+        self._wanting += 1
+        if self._meanwhile:
+            self._meanwhile.cancel()
+        try:
+            async with self._spare_turn() if optional else self._turn():
+                voice = await self._voice(recognizer)
+                await self._outdated.aclose()
+                async with voice.floor():
+                    yield voice
+        finally:
+            self._wanting -= 1
+
+    @property
+    def is_free(self) -> bool:
+        return not self._wanting
+
+    def lend_while_free(
+        self, recognizer: str | None, use: Callable[["LocalVoice"], Awaitable[_T]]
+    ) -> asyncio.Task[_T]:
+        """The task is cancelled as soon as anything wants the floor. It may only listen."""
+
+        async def lend() -> _T:
+            async with self._in_use:
+                return await use(await self._voice(recognizer))
+
+        self._meanwhile = task = asyncio.create_task(lend())
+        return task
 
     def note_cut_off(self) -> None:
         self._wary_until = time.monotonic() + LATE_REPLY_SECONDS

@@ -6,14 +6,14 @@ import logging
 import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
 from voiceprompt.base.errors import Unavailable, VoicepromptError
 from voiceprompt.base.settings import Settings
 from voiceprompt.dialogue.confidence import understand
-from voiceprompt.dialogue.question import Heard, Outcome, Turn
+from voiceprompt.dialogue.question import Heard, Outcome, Question, Turn
 from voiceprompt.voice import recognizers
 from voiceprompt.voice.audio import cues
 from voiceprompt.voice.audio.samples import RATE, Audio, Samples
@@ -29,6 +29,8 @@ from voiceprompt.voice.local.turn import SpokenTurn
 from voiceprompt.voice.synthesis import Synthesizer
 
 log = logging.getLogger(__name__)
+
+_T = TypeVar("_T")
 
 QUIET_SECONDS = 0.8
 LONGEST_WAIT_FOR_QUIET_SECONDS = 4.0
@@ -145,6 +147,19 @@ class LocalVoice:
                     await asyncio.to_thread(detector.feed, heard)
         except Unavailable as error:
             log.info("Could not wait for quiet: %s", error)
+
+    async def listen_until(self, question: Question, meaning: Callable[[Heard], _T | None]) -> _T:
+        """Says nothing, and keeps the microphone open until something has a meaning."""
+        turn = Turn(0, question, "", 0, math.inf)
+        async with self._busy:
+            await self._let_echo_pass()
+            async with self._devices.open("microphone") as streams:
+                while True:
+                    listening, heard = await self._ears.start(turn, math.inf), None
+                    while heard is None:
+                        heard = await self._ears.feed(listening, (await streams.read())[0])
+                    if (meant := meaning(heard)) is not None:
+                        return meant
 
     async def _speak_and_listen(self, turn: Turn, playback: Playback) -> tuple[SpokenTurn, Heard]:
         barge_in = self._settings.barge_in and canceller.is_installed()
