@@ -4,19 +4,21 @@ import re
 from collections.abc import Collection
 
 from voiceprompt.language.lexicon import Language
+from voiceprompt.language.speech import unspeakable
 
 _MOST_CHARS = 2_000
 _MOST_MARKS = 10  # more is a program, which nobody follows by ear
 _MOST_WHOLE_SEGMENTS = 5
 
-_SEGMENT = r"[\w.*@~+:<>{}\[\]-]"
+_SEGMENT = r"[\w.*@~+:{}\[\]-]"
 _PATH = re.compile(rf"(?<!{_SEGMENT})(?<![/\\]){_SEGMENT}*(?:[/\\]{_SEGMENT}*)+")
 _FILE = re.compile(r"[^.]*\.[A-Za-z]\w{0,5}$")
+_HOST = re.compile(r"www\.|.*\.(?:com|org|net|io|dev)$")
 _NAME = re.compile(r"\.?[^\W\d]")  # not a glob, a parameter or a number
-_GROUPING = re.compile(r"[{}]|::|\[\[?|(?<=\w)\((?!e?s\))|<(?=[A-Za-z/][^<>]{0,40}>)|;\s*$")
-_CLOSING_ANGLE = re.compile(r"(<[A-Za-z/][^<>]{0,40})>")
+_ANGLED = re.compile(r"<(/?[A-Za-z][^<>]{0,40}?)/?>")
+_GROUPING = re.compile(r"[{}]|::|\[\[?|(?<=\w)\((?!e?s\))|;\s*$")
 _OPERATOR = re.compile(
-    r"&&|\|\||[=!]==?|=>|\||\$(?=[A-Za-z_(])|(?<=\s)[<>](?=\s+[^\s\d])|>(?=[&/])"
+    r"&&|\|\||[=!]==?|=>|\||\$(?=[A-Za-z_(])|(?<=[\s|])[<>](?=\s+\D)|>(?=[>&/])|<(?=[A-Za-z/<])"
 )
 
 
@@ -28,16 +30,17 @@ def by_name(text: str, language: Language, rivals: Collection[str]) -> str:
     """Each path is as much of its end as tells it from its `rivals`, and operators are words."""
     if not _is_short(text):
         return text
-    text = _PATH.sub(lambda path: _path(path[0], language, rivals), text)
+    text = _PATH.sub(lambda path: _path(path[0], language, rivals), _unangled(text))
     names = language.file.marks | language.file.symbols
-    return _ungrouped(_OPERATOR.sub(lambda mark: f" {names[mark[0][:2]]} ", text))
+    return _GROUPING.sub(" ", _OPERATOR.sub(lambda mark: f" {names[mark[0][:2]]} ", text))
 
 
 def whole(text: str, language: Language) -> str:
     """For what is risky: paths lose nothing, and operators stay, to be shown rather than said."""
     if not _is_short(text):
         return text
-    return _ungrouped(_PATH.sub(lambda path: _path(path[0], language, None), text))
+    text = _PATH.sub(lambda path: _path(path[0], language, None), _unangled(text))
+    return _GROUPING.sub(" ", text)
 
 
 def _is_short(text: str) -> bool:
@@ -46,15 +49,16 @@ def _is_short(text: str) -> bool:
     return len(_GROUPING.findall(text) + _OPERATOR.findall(text)) <= _MOST_MARKS
 
 
-def _ungrouped(text: str) -> str:
-    return _GROUPING.sub(" ", _CLOSING_ANGLE.sub(r"\1 ", text).replace("()", " "))
+def _unangled(text: str) -> str:
+    """A type such as `Map<K, Vec<V>>`, or a tag, is its words."""
+    return _ANGLED.sub(r" \1 ", _ANGLED.sub(r" \1 ", text))
 
 
 def _path(written: str, language: Language, rivals: Collection[str] | None) -> str:
     path = written.rstrip(".:")
     segments = _segments(path)
-    if len(segments) < 2 or re.match(r"www\.|.*\.(?:com|org|net|io|dev)$", segments[0]):
-        return written
+    if len(segments) < 2 or _HOST.match(segments[0]) or not unspeakable(path, language):
+        return written  # "and/or" and "$5/month" are said well as they are
     if rivals is not None and _is_a_place(path, segments):
         segments = _telling_end(segments, [_segments(each) for each in rivals if each != path])
     if len(segments) > _MOST_WHOLE_SEGMENTS:
@@ -72,7 +76,7 @@ def _is_a_place(path: str, segments: list[str]) -> bool:
     if any(_FILE.match(each) and each[0] != "." for each in segments[:-1]):
         return False
     rooted = segments[0] in ("", "~", ".", "..") or segments[0].endswith(":")
-    return len(segments) > 2 if rooted else bool(_FILE.match(segments[-1])) or path[-1] == "/"
+    return (rooted and len(segments) > 2) or bool(_FILE.match(segments[-1])) or path[-1] == "/"
 
 
 def _telling_end(segments: list[str], rivals: list[list[str]]) -> list[str]:

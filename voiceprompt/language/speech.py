@@ -1,11 +1,14 @@
 """How written text is said, whether it can be, how long it takes, and what sounds the same."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
 from voiceprompt.language.lexicon import Language
+from voiceprompt.language.markdown import without_marks
 from voiceprompt.language.numbers import cardinals
+from voiceprompt.language.signs import UNSAID, sign
 from voiceprompt.language.value_speech import with_values_said
 from voiceprompt.language.words import fold, split_camel_case
 
@@ -14,13 +17,23 @@ _PAUSE_SECONDS = 0.25
 _LETTERS_PER_DIGIT = 4
 _LETTERS_PER_SYLLABLE_SIGN = 2.5  # Chinese, Japanese and Korean write a syllable in one sign
 
-_LINE_MARK = re.compile(r"^[ \t]*(?:#{1,6} +|> ?|[-*+] +(?:\[[ xX]\] +)?|[-*_=]{3,} *$)+", re.M)
-_LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\([^()\n]{0,2000}\)")
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|~~)(?=[^\s*])(.{1,300}?)(?<=\S)\1(?![\w*])")
-_HIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_HIDDEN = re.compile(
+    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff"
+    "\U000e0000-\U000e0fff]"
+)
+# These only shape their neighbours: soft hyphens, joiners, emoji styles and skin tones.
+_SHAPING = re.compile("[\xad\u200b-\u200f\u2060\u20e3\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff]")
+_STYLED = re.compile("[\u2160-\u217f\uff02-\uff0b\uff0d-\uff19\uff20-\uff5e\U0001d400-\U0001d7ff]+")
+_QUOTE_MARK = re.compile(r"^[ >]*>", re.M)
 _PLAIN = re.compile(r"[A-Za-z][a-z]*(?:'[a-z]+)?")
 _OPENERS, _CLOSERS, _STOPS = "\"'“‘([`", "\"'”’)]`", ".,;:!?…"
-_PIECE = re.compile(r"\d+(?:[,:]\d+)*(?:(?:st|nd|rd|th)\b)?|[^\W\d_]+(?:['’][^\W\d_]+)*|.")
+_LETTER = r"[^\W\d_²³¹¼-¾µ\u2070-\u209f\u2150-\u218f\u2460-\u24ff\u2776-\u2793]"
+_PIECE = re.compile(
+    r"\d+(?:[,:]\d+)*(?:(?:st|nd|rd|th)\b)?"
+    rf"|{_LETTER}+(?:['’]{_LETTER}+)*|(?P<sign>[<>=!]=|[-=]>|<-(?!\d)|.)"
+)
+_IDLE_PAUSE = re.compile(r"[ ,](?=[,.?!](?!\w))")
+_SPACED_MINUS = re.compile(r"(?:(?<=\d) +|^)[-–] +(?=\d)")
 _FLAG = re.compile(r"-[A-Za-z]{1,4}")
 _ABBREVIATION = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")
 
@@ -91,26 +104,31 @@ def _heard_words(text: str, language: Language) -> tuple[str, ...]:
 
 
 def _obstacle(text: str, language: Language, markdown: bool) -> str | None:
-    if markdown:
-        text = _LINE_MARK.sub("", text)
+    unquoted = _QUOTE_MARK.sub("", text) if markdown else text
     for name, pattern in _OBSTACLES.items():
-        if pattern.search(text):
+        if pattern.search(unquoted):
             return language.say(f"obstacle_{name}")
-    if text.strip() and not re.search(r"\w", text) and not re.search(r"\w", spoken(text, language)):
+    said = _said(text, language, markdown)
+    if UNSAID in said or (text.strip() and not re.search(r"\w", said)):
         return language.say("obstacle_symbols")
     return None
 
 
 def _spoken(text: str, language: Language, markdown: bool) -> str:
-    text = _HIDDEN.sub(" ", text)
-    if markdown:
-        text = _LINK.sub(r"\1", _LINE_MARK.sub("", text))
-        text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text))
+    return " ".join(_said(text, language, markdown).replace(UNSAID, "").split())
+
+
+def _said(text: str, language: Language, markdown: bool) -> str:
+    """With UNSAID in place of each sign that has no name."""
+    text = _SHAPING.sub("", _HIDDEN.sub(" ", unicodedata.normalize("NFC", text)))
+    text = _STYLED.sub(lambda letters: unicodedata.normalize("NFKC", letters[0]), text)
+    text = without_marks(text, language, document=markdown)
+    text = with_values_said(_SPACED_MINUS.sub("-", text), language)
     said = (
         " ".join(filter(None, (_chunk(chunk, language) for chunk in line.split())))
-        for line in with_values_said(text, language).splitlines()
+        for line in text.splitlines()
     )
-    lines = [line.replace(" ,", ",") for line in said if line]
+    lines = [_IDLE_PAUSE.sub("", line) for line in said if line]
     return " ".join([*map(as_sentence, lines[:-1]), *lines[-1:]])
 
 
@@ -120,7 +138,7 @@ def as_sentence(said: str) -> str:
 
 def _chunk(chunk: str, language: Language) -> str:
     """Says what stands between two spaces."""
-    if chunk in ("-", "–", "—", "->"):
+    if chunk in ("-", "–", "—"):
         return ","
     if chunk.rstrip("?`") in (".", ".."):  # a folder, as in "git add ."
         return " ".join([language.file.symbols["."]] * chunk.count("."))
@@ -134,34 +152,20 @@ def _chunk(chunk: str, language: Language) -> str:
         return core + stop
     if _FLAG.fullmatch(core):
         return " ".join([language.file.symbols["-"], *core[1:]]) + stop
-    pieces = _PIECE.findall(core)
-    words = "".join(_piece(pieces, index, language) for index in range(len(pieces)))
+    words = "".join(_piece(piece, language) for piece in _PIECE.finditer(core))
     return " ".join(words.split()) + stop
 
 
-def _piece(pieces: list[str], index: int, language: Language) -> str:
-    piece, symbols = pieces[index], language.file.symbols
-    prefix = language.pronunciations.get(f"{piece.lower()}-")
-    if prefix and pieces[index + 1 : index + 2] == ["-"]:  # "us-east", but not "tell us"
-        return f" {prefix[0]} "
-    if piece[0].isalnum():
-        parts = (
-            [piece] if fold(piece) in language.pronunciations else split_camel_case(piece).split()
-        )
-        said = " ".join(language.pronunciations.get(fold(part), (part,))[0] for part in parts)
-        return f" {said} " if piece.isascii() else said
-    before = pieces[index - 1][-1] if index else ""
-    after = pieces[index + 1][0] if index + 1 < len(pieces) else ""
-    if piece == "." and before.isdecimal() and after.isdecimal():
-        piece = "decimal"
-    elif piece == "#" and not after.isdecimal():
-        piece = "sharp" if before.isalpha() else "hash"
-    elif piece == "-" and before.isalnum() and not (before.isdecimal() and after.isdecimal()):
-        return " "
-    if piece in symbols:
-        return f" {symbols[piece]} "
-    is_mark = "\u0300" <= piece <= "\u036f" or "\u0900" <= piece <= "\u0eff"
-    return piece if is_mark or piece in ",。、？！" else " "
+def _piece(found: re.Match[str], language: Language) -> str:
+    piece, start, end = found[0], *found.span()
+    after = found.string[end : end + 1]
+    if found["sign"]:
+        return sign(piece, found.string[max(start - 1, 0) : start], after, language)
+    if after == "-" and (prefix := language.pronunciations.get(f"{piece.lower()}-")):
+        return f" {prefix[0]} "  # "us-east", but not "tell us"
+    parts = [piece] if fold(piece) in language.pronunciations else split_camel_case(piece).split()
+    said = " ".join(language.pronunciations.get(fold(part), (part,))[0] for part in parts)
+    return f" {said} " if piece.isascii() else said
 
 
 _heard_cached = lru_cache(maxsize=1024)(_heard_words)
