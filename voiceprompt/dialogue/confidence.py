@@ -58,7 +58,8 @@ def _best_supported(question: Question, heard: Heard) -> tuple[Interpretation, f
     readings: dict[Hashable, list[tuple[Interpretation, float]]] = defaultdict(list)
     for place, hypothesis in enumerate(heard.hypotheses):
         reading = read(question, hypothesis.text)
-        meaning = (reading.outcome, reading.answer, reading.risky, reading.correction)
+        others = (reading.field_id, reading.correction, reading.ahead)
+        meaning = (reading.outcome, reading.answer, reading.risky, others)
         # Texts that mean nothing don't support each other.
         key = place if reading.outcome is Outcome.UNCLEAR else meaning
         readings[key].append((reading, hypothesis.confidence))

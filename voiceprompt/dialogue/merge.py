@@ -28,6 +28,23 @@ class Merge:
         index = list(self._state.fields).index(field.id)
         return self._prompt.fields[index - 1] if index else None
 
+    def earlier(self, field: Field) -> tuple[Field, ...]:
+        """The fields before this one that the voice has answered, nearest first."""
+        before = self._prompt.fields[: list(self._state.fields).index(field.id)]
+        return tuple(f for f in before[::-1] if self._state.fields[f.id].answered_by == "voice")
+
+    def later(self, field: Field) -> tuple[Field, ...]:
+        """The fields after this one that may be answered ahead of their question."""
+        after = self._prompt.fields[list(self._state.fields).index(field.id) + 1 :]
+        return tuple(f for f in after if self.waits_for_voice(f) and not isinstance(f, Confirm))
+
+    def waits_for_voice(self, field: Field) -> bool:
+        own = self._state.fields[field.id]
+        return not (own.answer or own.draft or own.touch_timer or self.on_screen(field))
+
+    def answers(self) -> dict[str, Answer]:
+        return {name: own.answer for name, own in self._state.fields.items() if own.answer}
+
     def open_fields(self) -> list[Field]:
         return [field for field in self._prompt.fields if self._state.fields[field.id].is_open]
 
@@ -151,7 +168,7 @@ class Merge:
         channels = {name: own.answered_by for name, own in state.fields.items() if own.answered_by}
         used = set(channels.values())
         return Response(
-            answers={name: own.answer for name, own in state.fields.items() if own.answer},
+            answers=self.answers(),
             responded_by=used.pop() if len(used) == 1 else "mixed",
             responded_at=at_ms,
             prompt_id=prompt_id,

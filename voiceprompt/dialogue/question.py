@@ -1,5 +1,7 @@
 """What is asked in one turn, what was heard, and what it meant."""
 
+import dataclasses
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -8,6 +10,9 @@ from voiceprompt.prompt.answers import Answer
 from voiceprompt.prompt.fields import Field
 from voiceprompt.prompt.request import Prompt
 from voiceprompt.routing.policy import Policy
+
+# Answers to later fields that came in the same breath, each with its field's id.
+Ahead = tuple[tuple[str, Answer], ...]
 
 
 class Stage(StrEnum):
@@ -32,6 +37,10 @@ class Question:
     proposed: Answer | None = None  # what is read back, or the value that a change starts from
     previous: Field | None = None  # the field just answered, which "no, I meant…" corrects
     note: str = ""  # the words that came with `proposed`
+    ahead: Ahead = ()  # read back with `proposed`, and taken with it
+    earlier: tuple[Field, ...] = ()  # the fields that the voice has answered, nearest first
+    later: tuple[Field, ...] = ()  # the fields that the same breath may answer; never a confirm
+    answers: Mapping[str, Answer] = dataclasses.field(default_factory=dict, hash=False)  # so far
 
 
 @dataclass(frozen=True)
@@ -80,11 +89,13 @@ class Interpretation:
     confidence: float = 0.0
     answer: Answer | None = None  # with ANSWER and CHECK; always valid for the field
     risky: bool = False  # with CHECK: the read-back asks for the second word
-    correction: Answer | None = None  # with BACK: the new answer to `Question.previous`
+    correction: Answer | None = None  # with BACK: the new answer to that field
     hint: str = ""  # a sentence to say first: why it was unclear, or with HELP what was asked for
     runner_up: str = ""
     doubtful: bool = False  # with CHECK: it would be read back even if it were not risky
     note: str = ""  # with ANSWER and CHECK: words that came with the answer ("no, use staging")
+    field_id: str | None = None  # with BACK: the earlier field, if it is not the one just before
+    ahead: Ahead = ()  # with ANSWER and CHECK; it makes either a read-back
 
 
 @dataclass(frozen=True)

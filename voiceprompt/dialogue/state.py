@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from voiceprompt.dialogue.question import Stage
+from voiceprompt.dialogue.question import Ahead, Stage
 from voiceprompt.dialogue.reasons import ReasonCode
 from voiceprompt.dialogue.view import Status
 from voiceprompt.prompt.answers import Answer, Channel
@@ -37,6 +37,7 @@ class Talk(BaseModel):
     stage: Stage = Stage.ASKING
     proposed: Answer | None = None
     note: str = ""  # the words that came with `proposed`
+    ahead: Ahead = ()
     misses: int = 0
     turns: int = 0
     turn_id: int = 0

@@ -9,7 +9,15 @@ from voiceprompt.dialogue import events as on
 from voiceprompt.dialogue import reasons, wording
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.merge import Merge
-from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Question, Stage, Turn
+from voiceprompt.dialogue.question import (
+    Ahead,
+    Heard,
+    Interpretation,
+    Outcome,
+    Question,
+    Stage,
+    Turn,
+)
 from voiceprompt.dialogue.reasons import Reason, ReasonCode
 from voiceprompt.dialogue.state import State, Talk
 from voiceprompt.dialogue.view import Status
@@ -101,7 +109,7 @@ class Transition:
             self._settle("answered")
             return
         field, own = waiting[0], self.state.fields[waiting[0].id]
-        spoken = not (self.merge.on_screen(field) or own.draft or own.touch_timer)
+        spoken = self.merge.waits_for_voice(field)
         if self.state.talk and not (spoken and self.state.talk.field_id == field.id):
             self._hush()
         if spoken:
@@ -145,11 +153,29 @@ class Transition:
 
     def _question(self, talk: Talk) -> Question:
         field = self.merge.field(talk.field_id)
-        before = self.merge.before(field)
-        if before and self.state.fields[before.id].answered_by != "voice":
-            before = None
+        before, earlier = self.merge.before(field), self.merge.earlier(field)
         return Question(
-            self.prompt, field, self.policy, talk.stage, talk.proposed, before, talk.note
+            self.prompt,
+            field,
+            self.policy,
+            talk.stage,
+            talk.proposed,
+            previous=before if before in earlier[:1] else None,
+            note=talk.note,
+            ahead=self._may_be_taken(talk.ahead, field) if talk.stage is Stage.READING_BACK else (),
+            earlier=earlier,
+            later=self.merge.later(field),
+            answers=self.merge.answers(),
+        )
+
+    def _may_be_taken(self, ahead: Ahead, asked: Field) -> Ahead:
+        """A risky answer waits for its own question, and a field that was touched is left alone."""
+        given = dict(ahead)
+        return tuple(
+            (field.id, field.accept(given[field.id]))
+            for field in (self.merge.later(asked) if given else ())
+            if field.id in given
+            and not is_risky_answer(given[field.id], field, self.policy, self.prompt)
         )
 
     def _begin_talk(self, field: Field) -> Talk:
@@ -185,10 +211,15 @@ class Transition:
         note = meant.note or (talk.note if meant.answer == talk.proposed else "")
         if meant.answer is not None and meant.hint:
             self.actions.append(do.Say(meant.hint))
+        ahead = self._may_be_taken(question.ahead + meant.ahead, question.field)
         match meant.outcome:
-            case Outcome.ANSWER:
-                self._answer(question.field, question.field.accept(meant.answer), note)
-            case Outcome.CHECK:
+            case Outcome.ANSWER if ahead == question.ahead or talk.stage is Stage.CONFIRMING_RISK:
+                answer = question.field.accept(meant.answer)
+                self._answer(
+                    question.field, answer, note, question.ahead * (answer == talk.proposed)
+                )
+            case Outcome.ANSWER | Outcome.CHECK:
+                talk.ahead = ahead
                 talk.stage = Stage.CONFIRMING_RISK if meant.risky else Stage.READING_BACK
                 talk.proposed, talk.note = question.field.accept(meant.answer), note
                 self._ask(talk)
@@ -203,7 +234,7 @@ class Transition:
                 self._ask(talk)
             case Outcome.REJECT:
                 talk.stage, talk.proposed = Stage.ASKING, self._starting_value(question.field)
-                talk.note = ""
+                talk.note, talk.ahead = "", ()
                 self._miss(talk, meant)
             case Outcome.UNCLEAR | Outcome.SILENCE:
                 self._miss(talk, meant)
@@ -215,7 +246,7 @@ class Transition:
                 self._say(Notice.TAKE_YOUR_TIME)
                 self._ask(talk, Wording("", 0), self.policy.timeouts.wait_seconds)
             case Outcome.BACK:
-                self._back(talk, meant.correction)
+                self._back(talk, meant)
             case Outcome.SCREEN if self.state.has_screen:
                 self._hand_over(talk, reasons.ASKED_TO_SEE)
             case Outcome.SCREEN:
@@ -234,14 +265,14 @@ class Transition:
         else:
             self._answer(field, answer)
 
-    def _answer(self, field: Field, answer: Answer, note: str = "") -> None:
+    def _answer(self, field: Field, answer: Answer, note: str = "", ahead: Ahead = ()) -> None:
         self.state.talk = None
         self.actions.append(do.Acknowledge())
         chosen = script_of(field, self.policy).entries.get(getattr(answer, "selected_id", ""))
-        if chosen and len(self.merge.open_fields()) > 1:
+        if chosen and not ahead and len(self.merge.open_fields()) > 1:
             # Naming the choice lets the person correct a mishearing while they still can.
             self._say(Notice.TAKEN, chosen.label)
-        self._take({field.id: answer}, "voice", {field.id: note})
+        self._take({field.id: answer, **dict(ahead)}, "voice", {field.id: note})
 
     def _miss(self, talk: Talk, meant: Interpretation) -> None:
         talk.misses += 1
@@ -253,8 +284,9 @@ class Transition:
         else:
             self._hand_over(talk, reasons.NOT_UNDERSTOOD)
 
-    def _back(self, talk: Talk, correction: Answer | None) -> None:
-        field = self.merge.before(self.merge.field(talk.field_id))
+    def _back(self, talk: Talk, meant: Interpretation) -> None:
+        before = self.merge.before(self.merge.field(talk.field_id))
+        field = self.merge.field(meant.field_id) if meant.field_id else before
         if field is None:
             self._say(Notice.NOTHING_BEFORE)
             self._ask(talk)
@@ -264,9 +296,9 @@ class Transition:
         if self.merge.on_screen(field):
             self.merge.set_draft(field, self.state.fields[field.id].former)
             self.actions.append(do.ShowScreen())
-        elif correction is not None:
+        elif meant.correction is not None:
             talk = self._begin_talk(field)
-            talk.stage, talk.proposed = Stage.READING_BACK, field.accept(correction)
+            talk.stage, talk.proposed = Stage.READING_BACK, field.accept(meant.correction)
             self._ask(talk)
 
     def _hand_over(self, talk: Talk, reason: Reason) -> None:

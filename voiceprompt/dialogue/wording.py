@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
@@ -287,9 +287,25 @@ def _read_back(question: Question, language: Language) -> str:
             return _sentence(grant.spoken, language)
     note = question.note and language.say("heard_note", text=_sentence(question.note, language))
     if question.stage is Stage.READING_BACK:
-        return _joined(_heard(question, language), note)
+        return _joined(_heard_with_ahead(question, language), note)
     action = language.say("risk", label=_asked(question))
     return _joined(action, "" if isinstance(field, Confirm) else _heard(question, language), note)
+
+
+def _heard_with_ahead(question: Question, language: Language) -> str:
+    """All that one breath answered. Plain choices share a sentence: "I heard large, and latte"."""
+    parts = [question] + [
+        replace(question, field=question.prompt.field(field_id), proposed=answer)
+        for field_id, answer in question.ahead
+    ]
+    chosen = [each.proposed for each in parts if isinstance(each.proposed, SingleSelectAnswer)]
+    if len(chosen) < len(parts):
+        return _joined(*(_heard(each, language) for each in parts))
+    names = [
+        _names([] if answer.other_text else [answer.selected_id], each, answer.other_text)
+        for each, answer in zip(parts, chosen, strict=True)
+    ]
+    return language.say("heard_choice", label=_and(names, language))
 
 
 def _heard(question: Question, language: Language) -> str:
