@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import TYPE_CHECKING
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from voiceprompt.language.lexicon import Language
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
-
 _MOST_CHARS = 50_000  # an hour of speech, and about a second of parsing
 
+DOCUMENT = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
+# In a label, "> 5 items" is no quotation, and a backslash is part of a path.
+_LABEL = MarkdownIt("zero").enable(["emphasis", "strikethrough", "backticks", "link", "image"])
 _LABEL_MARK = re.compile(r"[*_~`\[]")
 _FLAG = re.compile(r"(?<!\S)--?[A-Za-z]")
 
@@ -21,22 +21,11 @@ def without_marks(text: str, language: Language, *, document: bool) -> str:
     """One line for each block. Blocks of code and tables are named, and a link is its text."""
     if len(text) > _MOST_CHARS or not (document or _LABEL_MARK.search(text)):
         return text
-    parser = _parser(document)
-    tokens = parser.parse(text) if document else parser.parseInline(text)
+    tokens = DOCUMENT.parse(text) if document else _LABEL.parseInline(text)
     return "\n".join(_blocks(tokens, language))
 
 
-@cache
-def _parser(document: bool) -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    if document:
-        return MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
-    # In a label, "> 5 items" is no quotation, and a backslash is part of a path.
-    return MarkdownIt("zero").enable(["emphasis", "strikethrough", "backticks", "link", "image"])
-
-
-def _blocks(tokens: Sequence["Token"], language: Language) -> Iterator[str]:
+def _blocks(tokens: Sequence[Token], language: Language) -> Iterator[str]:
     number, in_table = "", False
     for token in tokens:
         match token.type:
@@ -56,7 +45,7 @@ def _blocks(tokens: Sequence["Token"], language: Language) -> Iterator[str]:
                 number = ""
 
 
-def _inline(tokens: Sequence["Token"], language: Language) -> str:
+def _inline(tokens: Sequence[Token], language: Language) -> str:
     spans = [""]  # the text so far of each pair of marks that is open, innermost last
     for at, token in enumerate(tokens):
         if token.nesting > 0:
