@@ -10,7 +10,6 @@ from voiceprompt.cli.output import Exit, print_json, print_text, tell
 from voiceprompt.hub.project import names_of, project_of
 from voiceprompt.hub.store.prompts import Entry, Json, Store
 from voiceprompt.prompt import answers
-from voiceprompt.prompt.fields import Confirm, Field
 from voiceprompt.prompt.presentation import Presentation
 
 SHORT_ID = 8
@@ -89,9 +88,9 @@ def _lines(
             yield f"    rule    {_one_line(state.reason)}"
         elif state.answer is not None:
             by = "script" if terms.scripted and state.answered_by == "voice" else state.answered_by
-            yield f"    answer  {_in_words(field, state.answer)} (by {by})"
+            yield f"    answer  {_one_line(field.in_words(state.answer))} (by {by})"
         if state.draft is not None:
-            yield f"    draft   {_in_words(field, state.draft)}"
+            yield f"    draft   {_one_line(field.in_words(state.draft))}"
 
 
 def _ending(entry: Entry) -> str:
@@ -129,29 +128,6 @@ def _course(events: Sequence[Json], policy: str, *, every_turn: bool) -> Iterato
             yield f"    heard   {words} ({event['outcome']})"
         elif event["kind"] == "asked" and every_turn and event["text"]:
             yield f"    said    {_one_line(event['text'])}"
-
-
-def _in_words(field: Field, answer: answers.Answer) -> str:
-    labels = {choice.id: choice.label for choice in field.choices}
-
-    def named(ids: Sequence[str]) -> str:
-        return ", ".join(labels.get(each, each) for each in ids) or "none"
-
-    match answer:
-        case answers.ConfirmAnswer(value=value):
-            assert isinstance(field, Confirm)
-            grants = field.presentation.grants if field.presentation else ()
-            wider = next((grant.label for grant in grants if grant.id == answer.grant), None)
-            text = wider or (field.confirm_label if value else field.deny_label)
-        case answers.SingleSelectAnswer():
-            text = answer.other_text or named([answer.selected_id])
-        case answers.MultiSelectAnswer():
-            text = named([*answer.selected_ids, *filter(None, [answer.other_text])])
-        case answers.ReorderAnswer(removed_ids=removed):
-            text = named(answer.ordered_ids) + (f"; removed {named(removed)}" if removed else "")
-        case answers.EditTextAnswer():
-            text = answer.text
-    return _one_line(text)
 
 
 def _one_line(text: str) -> str:

@@ -14,12 +14,12 @@ from voiceprompt.cli.output import Exit, print_text, tell
 from voiceprompt.dialogue import actions as do
 from voiceprompt.orchestrator import Run
 from voiceprompt.prompt.answers import Response
-from voiceprompt.prompt.fields import Confirm, MultiSelect, Reorder
+from voiceprompt.prompt.fields import Confirm
 from voiceprompt.prompt.request import Prompt, read_prompt
 from voiceprompt.replay import saving, text_report
 from voiceprompt.replay.recorder import Recorder
 from voiceprompt.replay.runner import ReplayOptions, Runner
-from voiceprompt.replay.values import shown, valid_answer_from, value_of
+from voiceprompt.replay.values import shown, valid_answer_from
 from voiceprompt.routing.policy import Policy
 from voiceprompt.screen.server import LocalPage
 from voiceprompt.voice.local.voice import LocalVoice
@@ -111,10 +111,10 @@ def _meant(text: str, prompt: Prompt) -> tuple[str, Any]:
     value: Any = given
     if isinstance(field, Confirm):
         value = _TRUTH.get(given.lower())
-    elif isinstance(field, MultiSelect | Reorder):
+    elif field.is_list:
         value = [each.strip() for each in given.split(",") if each.strip()]
     try:
-        return name, value_of(valid_answer_from(value, field))
+        return name, valid_answer_from(value, field).plain
     except BadInput as error:
         raise BadInput(f"--meant {json.dumps(text)}: {error}") from None
 

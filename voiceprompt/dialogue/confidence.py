@@ -8,7 +8,7 @@ from voiceprompt.dialogue.expected import is_consent
 from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.understanding import read
 from voiceprompt.prompt.answers import ConfirmAnswer, SingleSelectAnswer
-from voiceprompt.prompt.fields import Confirm, EditText, MultiSelect, Reorder, SingleSelect
+from voiceprompt.prompt.fields import Confirm, EditText, SingleSelect
 
 CLEAR_QUIET_SECONDS = 0.3
 UNCLEAR_QUIET_SECONDS = 1.2
@@ -41,7 +41,7 @@ def quiet_needed_seconds(question: Question, interpretation: Interpretation) -> 
     settled = outcome is Outcome.ANSWER
     if question.stage is Stage.DICTATING or (isinstance(field, EditText) and not settled):
         return max(DICTATION_QUIET_SECONDS, change_of_mind)
-    if isinstance(field, MultiSelect | Reorder) and not (settled and _at_read_back(question)):
+    if field.is_list and not (settled and _at_read_back(question)):
         return max(LIST_QUIET_SECONDS, change_of_mind)
     if outcome in (Outcome.UNCLEAR, Outcome.SILENCE):
         free_text = isinstance(field, SingleSelect) and field.allow_other
@@ -108,7 +108,7 @@ def _approves(question: Question, reading: Interpretation) -> bool:
     if isinstance(question.field, Confirm) or _chooses_consent(question, reading):
         return True
     return reading.outcome is Outcome.ANSWER and (
-        _at_read_back(question) or isinstance(question.field, EditText | MultiSelect | Reorder)
+        _at_read_back(question) or question.field.IS_EDITED
     )
 
 

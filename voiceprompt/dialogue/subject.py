@@ -2,7 +2,7 @@
 
 from voiceprompt.dialogue.question import Question, Stage
 from voiceprompt.language import Language
-from voiceprompt.prompt.answers import Answer, EditTextAnswer, ReorderAnswer
+from voiceprompt.prompt.answers import Answer, EditTextAnswer
 from voiceprompt.prompt.fields import Choice, Confirm
 from voiceprompt.prompt.presentation import Grant
 from voiceprompt.routing.risk import is_risky
@@ -17,10 +17,7 @@ def starting_value(question: Question) -> Answer | None:
 
 def listed(question: Question) -> tuple[Choice, ...]:
     """The choices in the order that they are read out, which is what their numbers mean."""
-    if isinstance(question.proposed, ReorderAnswer):
-        by_id = {choice.id: choice for choice in question.field.choices}
-        return tuple(by_id[choice_id] for choice_id in question.proposed.ordered_ids)
-    return question.field.choices
+    return question.field.choices_as_in(question.proposed)
 
 
 def is_dictation(question: Question) -> bool:

@@ -23,7 +23,7 @@ from voiceprompt.dialogue.state import State, Talk
 from voiceprompt.dialogue.view import Status
 from voiceprompt.dialogue.wording import Notice, Wording
 from voiceprompt.prompt.answers import Answer, Channel
-from voiceprompt.prompt.fields import Confirm, Field, SingleSelect
+from voiceprompt.prompt.fields import Confirm, Field
 from voiceprompt.prompt.request import Prompt
 from voiceprompt.routing.policy import Policy
 from voiceprompt.routing.risk import is_risky_answer
@@ -185,8 +185,7 @@ class Transition:
 
     def _starting_value(self, field: Field) -> Answer | None:
         """Going back to a list or a text goes on from what it was. A choice is made afresh."""
-        chosen_afresh = isinstance(field, Confirm | SingleSelect)
-        return None if chosen_afresh else self.state.fields[field.id].former
+        return self.state.fields[field.id].former if field.IS_EDITED else None
 
     def _ask(self, talk: Talk, words: Wording | None = None, seconds: float | None = None) -> None:
         talk.turns += 1
@@ -311,7 +310,7 @@ class Transition:
             self._settle("withdrawn")
             return
         self._move(field, reason)
-        if not isinstance(field, Confirm | SingleSelect):
+        if field.IS_EDITED:
             self.merge.set_draft(field, talk.proposed)  # dictation is too much work to lose
         if self.policy.mode == "whole-prompt":
             together = Reason(ReasonCode.KEPT_TOGETHER, whole_prompt_reason(field.label))

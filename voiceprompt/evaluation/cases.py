@@ -9,7 +9,7 @@ from voiceprompt.base.textfile import parse_json, read_text, source_name
 from voiceprompt.base.validation import nearest
 from voiceprompt.evaluation.scoring import NOT_YES, Expectation
 from voiceprompt.prompt.answers import OTHER_ID
-from voiceprompt.prompt.fields import Confirm, EditText, Field, Reorder, SingleSelect
+from voiceprompt.prompt.fields import Confirm, EditText, Field, SingleSelect
 from voiceprompt.prompt.lenient import number_as_text
 from voiceprompt.prompt.request import Prompt, parse_prompt
 
@@ -70,7 +70,7 @@ def _expectation(expect: Any, field: Field) -> Expectation:
         kind = "text" if is_one else "a list of ids"
         raise BadInput(f"expect should be {kind} or null, for a {field.type}")
     ids = [choice.id for choice in field.choices]
-    if not isinstance(field, EditText) and (isinstance(field, Reorder) or not field.allow_other):
+    if not field.takes_own_words:
         for unknown in (value for value in values if value not in ids):
             hint = "Set allowOther." if unknown == OTHER_ID else nearest(unknown, ids)
             raise BadInput(f"expect has {unknown[:80]!r}, which is no id of the field. {hint}")

@@ -4,15 +4,12 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import assert_never
 
 from voiceprompt.dialogue.question import Interpretation, Outcome
 from voiceprompt.prompt.answers import (
     Answer,
     ConfirmAnswer,
-    EditTextAnswer,
     MultiSelectAnswer,
-    ReorderAnswer,
     SingleSelectAnswer,
 )
 
@@ -85,12 +82,7 @@ def _fits(expect: Expectation, answer: Answer) -> bool:
         case MultiSelectAnswer():
             chosen = {*answer.selected_ids, *filter(None, [answer.other_text])}
             return isinstance(expect, tuple) and set(expect) == chosen
-        case ReorderAnswer():
-            return expect == answer.ordered_ids
-        case EditTextAnswer():
-            return expect == answer.text
-        case _:
-            assert_never(answer)
+    return answer.plain == (list(expect) if isinstance(expect, tuple) else expect)
 
 
 @dataclass

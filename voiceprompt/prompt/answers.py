@@ -1,4 +1,8 @@
-"""An answer for each field type, and the response that holds them."""
+"""An answer for each field type, and the response that holds them.
+
+An answer's `plain` is its value as a scenario writes it: true, "staging", ["unit", "lint"].
+Its `chosen_ids` are the options or items that it would have the caller act on.
+"""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -27,11 +31,24 @@ class ConfirmAnswer(Wire):
     value: StrictBool
     grant: str | None = None  # the id of a wider yes that the field offered
 
+    @property
+    def plain(self) -> bool | str:
+        return self.grant or self.value
+
 
 class SingleSelectAnswer(Wire):
     type: Literal["singleSelect"] = "singleSelect"
     selected_id: str
     other_text: str | None = None
+
+    @property
+    def plain(self) -> str | dict[str, str]:
+        is_other = self.selected_id == OTHER_ID
+        return {"other": self.other_text or ""} if is_other else self.selected_id
+
+    @property
+    def chosen_ids(self) -> frozenset[str]:
+        return frozenset([self.selected_id])
 
 
 class MultiSelectAnswer(Wire):
@@ -39,17 +56,42 @@ class MultiSelectAnswer(Wire):
     selected_ids: tuple[str, ...]
     other_text: str | None = None  # counts as one more selection
 
+    @property
+    def plain(self) -> list[str | dict[str, str]]:
+        other = [{"other": self.other_text}] if self.other_text else []
+        return [*self.selected_ids, *other]
+
+    @property
+    def chosen_ids(self) -> frozenset[str]:
+        return frozenset([*self.selected_ids, *([OTHER_ID] if self.other_text else [])])
+
 
 class ReorderAnswer(Wire):
     type: Literal["reorder"] = "reorder"
     ordered_ids: tuple[str, ...]
     removed_ids: tuple[str, ...] = ()
 
+    @property
+    def plain(self) -> list[str]:
+        return list(self.ordered_ids)
+
+    @property
+    def chosen_ids(self) -> frozenset[str]:
+        return frozenset(self.ordered_ids)
+
 
 class EditTextAnswer(Wire):
     type: Literal["editText"] = "editText"
     text: str
     edited: bool = False
+
+    @property
+    def plain(self) -> str:
+        return self.text
+
+    @property
+    def chosen_ids(self) -> frozenset[str]:
+        return frozenset()
 
 
 Answer = Annotated[

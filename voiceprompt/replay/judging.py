@@ -9,7 +9,7 @@ from voiceprompt.prompt.fields import Field
 from voiceprompt.replay.conversation import Conversation, Exchange
 from voiceprompt.replay.format import TurnExpectation, words_of
 from voiceprompt.replay.scenario import Scenario
-from voiceprompt.replay.values import shown, valid_answer_from, value_of
+from voiceprompt.replay.values import shown, valid_answer_from
 from voiceprompt.routing.risk import is_risky
 
 
@@ -123,7 +123,7 @@ def _other_answer(wanted: Any, got: Answer | None, field: Field) -> Iterator[str
     except BadInput:  # another field was being asked
         same = False
     if not same:
-        yield _differs(wanted, got and value_of(got))
+        yield _differs(wanted, got and got.plain)
 
 
 def _lacking(wanted: Any, got: Any) -> Iterator[str]:

@@ -14,7 +14,7 @@ from voiceprompt.language.speech import seconds_to_say
 from voiceprompt.replay.conversation import Conversation, Exchange
 from voiceprompt.replay.format import SCREEN_ACTS, ScenarioTurn
 from voiceprompt.replay.scenario import Scenario
-from voiceprompt.replay.values import answer_from, shown
+from voiceprompt.replay.values import shown
 
 if TYPE_CHECKING:
     from voiceprompt.replay.tape import Tape
@@ -149,7 +149,7 @@ class _Player:
 
     def _screen_event(self, turn: ScenarioTurn) -> on.ScreenEvent:
         given, field = turn.edit or turn.submit or {}, self._scenario.prompt.field
-        answers = {name: answer_from(value, field(name)) for name, value in given.items()}
+        answers = {name: field(name).from_plain(value) for name, value in given.items()}
         if turn.submit is not None:
             return on.Submit(self._dialogue.view().revision, answers)
         if turn.edit is not None:

@@ -11,7 +11,6 @@ from voiceprompt.dialogue.question import Heard, Turn
 from voiceprompt.dialogue.view import View
 from voiceprompt.orchestrator.speaking import reason_for
 from voiceprompt.prompt.request import Prompt
-from voiceprompt.replay.values import value_of
 from voiceprompt.screen.protocol import Form, Screen
 from voiceprompt.voice.audio.samples import Audio
 from voiceprompt.voice.protocol import Voice
@@ -43,7 +42,7 @@ class Recorder:
             meant = report.interpretation
             expect: Keys = {"field": report.field_id, "outcome": meant.outcome.value}
             if meant.answer:
-                expect["answer"] = value_of(meant.answer)
+                expect["answer"] = meant.answer.plain
             self.turns.append((self._reply or {"silence": True}) | {"expect": expect})
             self._reply = {}
 
@@ -68,9 +67,9 @@ def _turn_for(event: on.ScreenEvent) -> Keys:
         case on.Touch(field_id):
             return {"touch": field_id}
         case on.Edit(field_id, draft):
-            return {"edit": {field_id: value_of(draft)}} if draft else {"revert": field_id}
+            return {"edit": {field_id: draft.plain}} if draft else {"revert": field_id}
         case on.Submit(_, answers):
-            return {"submit": {name: value_of(answer) for name, answer in answers.items()}}
+            return {"submit": {name: answer.plain for name, answer in answers.items()}}
         case on.Cancel():
             return {"cancel": True}
         case on.AskAloud():

@@ -13,7 +13,6 @@ from voiceprompt.prompt.request import Prompt
 from voiceprompt.replay import SUFFIX
 from voiceprompt.replay.format import VERSION
 from voiceprompt.replay.recorder import Keys, Recorder
-from voiceprompt.replay.values import value_of
 from voiceprompt.replay.writing import toml_text
 from voiceprompt.voice.audio.samples import write_clip
 
@@ -90,7 +89,7 @@ def as_it_went(recorder: Recorder, response: Response) -> Keys:
     """Turns and expectations that hold the run to what happened."""
     expect: Keys = {"routes": recorder.routes}
     if response.answers:
-        expect["answers"] = {name: value_of(answer) for name, answer in response.answers.items()}
+        expect["answers"] = {name: answer.plain for name, answer in response.answers.items()}
         expect["channels"] = response.channels
     else:
         expect["status"] = "cancelled" if response.cancelled else "pending"

@@ -21,7 +21,7 @@ from voiceprompt.replay.format import (
     ScenarioFile,
     ScenarioTurn,
 )
-from voiceprompt.replay.values import answer_from, valid_answer_from
+from voiceprompt.replay.values import valid_answer_from
 from voiceprompt.routing import policy as policy_format
 from voiceprompt.routing.loading import load_policy, policy_from
 from voiceprompt.routing.policy import Policy
@@ -182,7 +182,7 @@ def _check_fields(file: ScenarioFile, prompt: Prompt, found: _Problems) -> None:
         if (target := turn.revert if turn.touch is None else turn.touch) is not None:
             check(("turns", index, turn.act), target)
         for name, value in (turn.edit or turn.submit or {}).items():
-            check(("turns", index, turn.act, name), name, answer_from, value)
+            check(("turns", index, turn.act, name), name, lambda v, to: to.from_plain(v), value)
         if (asked := _asked_field(turn, prompt)) is not None:
             convert = None if turn.expect.answer is None else valid_answer_from
             check(("turns", index, "expect"), asked, convert, turn.expect.answer)

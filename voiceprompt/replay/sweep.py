@@ -11,7 +11,7 @@ from voiceprompt.replay.conversation import Conversation
 from voiceprompt.replay.judging import judge
 from voiceprompt.replay.playing import play
 from voiceprompt.replay.scenario import Scenario
-from voiceprompt.replay.values import shown, value_of
+from voiceprompt.replay.values import shown
 
 if TYPE_CHECKING:
     from voiceprompt.voice.audio.samples import Audio
@@ -88,4 +88,4 @@ def _first_difference(clean: Conversation, varied: Conversation) -> tuple[str | 
 
 
 def _reading(outcome: Outcome, answer: Answer | None) -> str:
-    return f"{outcome} {shown(value_of(answer))}" if answer else outcome
+    return f"{outcome} {shown(answer.plain)}" if answer else outcome

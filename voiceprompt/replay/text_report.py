@@ -7,7 +7,7 @@ from itertools import groupby
 from voiceprompt.replay.conversation import Conversation, Exchange
 from voiceprompt.replay.runner import Result, unreached_rules
 from voiceprompt.replay.sweep import Variation
-from voiceprompt.replay.values import shown, value_of
+from voiceprompt.replay.values import shown
 
 Row = tuple[str, str]
 
@@ -53,7 +53,7 @@ def exchange_rows(exchange: Exchange) -> Iterator[Row]:
         if meant.heard:
             rival = f" (or {shown(meant.runner_up)})" if meant.runner_up else ""
             yield "heard", f"{shown(meant.heard)}, {_percent(exchange.confidence)} sure{rival}"
-        value = f" {shown(value_of(meant.answer))}" if meant.answer else ""
+        value = f" {shown(meant.answer.plain)}" if meant.answer else ""
         yield "understood", f"{meant.outcome}{value}{', risky' if meant.risky else ''}"
     if exchange.refusal:
         yield "refused", exchange.refusal
@@ -67,7 +67,7 @@ def end_rows(log: Conversation) -> Iterator[Row]:
     yield "status", f"{log.status}. {log.ending}" if log.ending else log.status
     if (response := log.response) is not None and response.answers and response.channels:
         for name, answer in response.answers.items():
-            yield "answer", f"{name} = {shown(value_of(answer))}, by {response.channels[name]}"
+            yield "answer", f"{name} = {shown(answer.plain)}, by {response.channels[name]}"
 
 
 def mark_of(variation: Variation) -> str:

@@ -6,13 +6,8 @@ from functools import lru_cache
 
 from voiceprompt.language import Language
 from voiceprompt.prompt.answers import (
-    OTHER_ID,
     Answer,
     ConfirmAnswer,
-    EditTextAnswer,
-    MultiSelectAnswer,
-    ReorderAnswer,
-    SingleSelectAnswer,
 )
 from voiceprompt.prompt.fields import Choice, Confirm, Field
 from voiceprompt.prompt.request import Prompt
@@ -51,20 +46,11 @@ def is_risky_answer(
     answer: Answer, field: Field, policy: Policy, prompt: Prompt | None = None
 ) -> bool:
     """Whether this answer needs a second word. A no, declining, or choosing nothing never does."""
-    match answer:
-        case ConfirmAnswer():
-            return answer.value and (bool(answer.grant) or is_risky(field, policy, prompt))
-        case EditTextAnswer():
-            return False
-        case SingleSelectAnswer():
-            chosen = {answer.selected_id}
-        case MultiSelectAnswer():
-            chosen = {*answer.selected_ids, *([OTHER_ID] if answer.other_text else [])}
-        case ReorderAnswer():
-            chosen = set(answer.ordered_ids)
-        case _:
-            return True
-    chosen -= {c.id for c in field.choices if c.id in chosen and _declines(c, field, policy)}
+    if isinstance(answer, ConfirmAnswer):
+        return answer.value and (bool(answer.grant) or is_risky(field, policy, prompt))
+    if (ids := getattr(answer, "chosen_ids", None)) is None:
+        return True  # a type that doesn't say what it chooses may approve anything
+    chosen = ids - {c.id for c in field.choices if c.id in ids and _declines(c, field, policy)}
     return bool(chosen) and (
         is_risky(field, policy, prompt) or bool(chosen & risky_choices(field, policy))
     )

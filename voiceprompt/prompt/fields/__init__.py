@@ -1,0 +1,25 @@
+"""The field types, one a module. Each knows what it shows first and which answers it accepts."""
+
+from typing import get_args
+
+from voiceprompt.prompt.fields.base import MAX_DRAFT_CHARS as MAX_DRAFT_CHARS
+from voiceprompt.prompt.fields.base import MAX_ITEMS as MAX_ITEMS
+from voiceprompt.prompt.fields.base import BaseField as BaseField
+from voiceprompt.prompt.fields.base import Choice as Choice
+from voiceprompt.prompt.fields.confirm import Confirm as Confirm
+from voiceprompt.prompt.fields.edit_text import EditText as EditText
+from voiceprompt.prompt.fields.multi_select import MultiSelect as MultiSelect
+from voiceprompt.prompt.fields.reorder import Reorder as Reorder
+from voiceprompt.prompt.fields.single_select import SingleSelect as SingleSelect
+from voiceprompt.prompt.lenient import letters_of
+
+Field = Confirm | SingleSelect | MultiSelect | Reorder | EditText
+
+FIELD_TYPES: dict[str, type[Field]] = {
+    kind.model_fields["type"].default: kind for kind in get_args(Field)
+}
+
+
+def type_named(name: object) -> str | None:
+    """The field type that a name means, in whatever letter case it was written."""
+    return next((known for known in FIELD_TYPES if known.lower() == letters_of(name)), None)
