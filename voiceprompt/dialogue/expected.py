@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from voiceprompt.dialogue.fields import wording_of
 from voiceprompt.dialogue.question import Question, Stage
 from voiceprompt.dialogue.subject import (
-    has_own_labels,
     is_dictation,
     listed,
     second_word,
@@ -16,7 +16,7 @@ from voiceprompt.language import Language
 from voiceprompt.language.numbers import number_word
 from voiceprompt.language.speech import spoken
 from voiceprompt.prompt.answers import EditTextAnswer
-from voiceprompt.prompt.fields import Confirm, EditText, MultiSelect, Reorder, SingleSelect
+from voiceprompt.prompt.fields import Confirm, SingleSelect
 
 _MOST_LIKELY_CHOICES = 12
 _MOST_DRAFT_CHARS = 5_000
@@ -62,9 +62,7 @@ def _harmless_replies(question: Question, language: Language) -> tuple[str, ...]
 
 
 def takes_free_text(question: Question) -> bool:
-    field = question.field
-    free = isinstance(field, EditText) or (isinstance(field, SingleSelect) and field.allow_other)
-    return free and question.stage is not Stage.CONFIRMING_RISK
+    return question.field.takes_own_words and question.stage is not Stage.CONFIRMING_RISK
 
 
 def _likely_replies(question: Question, language: Language) -> list[str]:
@@ -78,18 +76,7 @@ def _likely_replies(question: Question, language: Language) -> list[str]:
     choices = listed(question)[:_MOST_LIKELY_CHOICES]
     names = [spoken(choice.label, language) for choice in choices]
     names += [number_word(number, language) for number in range(1, len(choices) + 1)]
-    match field := question.field:
-        case Confirm():
-            labels = (field.confirm_label, field.deny_label) if has_own_labels(field) else ()
-            return [yes, no, *(spoken(label, language) for label in labels)]
-        case SingleSelect():
-            return [*names, language.say("likely_other") if field.allow_other else ""]
-        case MultiSelect():
-            return [*language.file.sentences["likely_multi"], *names]
-        case Reorder():
-            return [language.say("likely_keep"), *names]
-        case EditText():
-            return [language.say("likely_keep"), language.say("likely_dictate")]
+    return wording_of(question).likely_replies(names)
 
 
 def _own_words(question: Question, language: Language) -> frozenset[str]:

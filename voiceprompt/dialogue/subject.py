@@ -1,11 +1,15 @@
 """Facts about a question on which its wording and the reading of its reply must agree."""
 
+import re
+
 from voiceprompt.dialogue.question import Question, Stage
 from voiceprompt.language import Language
+from voiceprompt.language.speech import as_sentence, spoken
 from voiceprompt.prompt.answers import Answer, EditTextAnswer
-from voiceprompt.prompt.fields import Choice, Confirm
+from voiceprompt.prompt.fields import Choice, Confirm, Field
 from voiceprompt.prompt.presentation import Grant
 from voiceprompt.routing.risk import is_risky
+from voiceprompt.routing.script import script_of
 
 _STEM_LETTERS = 7  # "authorize" is too near to "authorization"
 
@@ -26,6 +30,25 @@ def is_dictation(question: Question) -> bool:
         return question.stage is Stage.DICTATING
     value = starting_value(question)
     return isinstance(value, EditTextAnswer) and not value.text.strip()
+
+
+def is_a_document(field: Field) -> bool:
+    """Whether its question only sums up a longer text, such as a plan."""
+    topics = field.presentation.topics if field.presentation else ()
+    return any(topic.kind == "all" for topic in topics)
+
+
+def closing_question(said: str) -> str:
+    """The last sentence, if that is the question and the rest led up to it."""
+    *lead, last = re.split(r"(?<=\w\w[.!]) (?=[A-Z])", said)
+    return last if lead and last.endswith("?") and last.count(" ") > 1 else said
+
+
+def question_in_short(question: Question) -> str:
+    """The question as a read-back names it."""
+    field, policy = question.field, question.policy
+    said = as_sentence(spoken(script_of(field, policy).question, policy.language))
+    return closing_question(said) if is_a_document(field) else said
 
 
 def grants_offered(question: Question) -> tuple[Grant, ...]:

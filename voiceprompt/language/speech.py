@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from voiceprompt.language.lexicon import Language
@@ -134,6 +134,16 @@ def _said(text: str, language: Language, markdown: bool) -> str:
 
 def as_sentence(said: str) -> str:
     return said if not said or said[-1] in _STOPS + "。？！" else f"{said}."
+
+
+def as_name(label: str, language: Language) -> str:
+    return spoken(label, language).rstrip(_STOPS)
+
+
+def as_list(names: Sequence[str], language: Language) -> str:
+    if len(names) < 2:
+        return "".join(names)
+    return language.say("and", most=", ".join(names[:-1]), last=names[-1])
 
 
 def _chunk(chunk: str, language: Language) -> str:

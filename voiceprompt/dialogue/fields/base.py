@@ -1,0 +1,59 @@
+"""What each field type says for itself. `wording.py` puts it into whole turns."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Generic, TypeVar, cast
+
+from voiceprompt.dialogue.question import Question
+from voiceprompt.language.speech import as_list, as_name
+from voiceprompt.language.words import split_camel_case
+from voiceprompt.prompt.fields import BaseField
+from voiceprompt.routing.script import script_of
+
+FieldType = TypeVar("FieldType", bound=BaseField)
+AnswerType = TypeVar("AnswerType")
+
+
+class FieldWording(ABC, Generic[FieldType, AnswerType]):
+    def __init__(self, question: Question) -> None:
+        self.question, self.field = question, cast(FieldType, question.field)
+        self.language = question.policy.language
+        self.script = script_of(question.field, question.policy)
+
+    def so_far(self, value: AnswerType) -> str:
+        """What is said of the value that a change would start from."""
+        return ""
+
+    @abstractmethod
+    def closing(self, attempt: int) -> str:
+        """How the question ends."""
+
+    @abstractmethod
+    def heard(self, answer: AnswerType) -> str:
+        """The read-back of an answer."""
+
+    @abstractmethod
+    def advice(self) -> list[str]:
+        """The keys of the sentences that answer "help"."""
+
+    @abstractmethod
+    def likely_replies(self, names: list[str]) -> list[str]:
+        """For a recognizer, likeliest first. `names` are the choices' names and numbers."""
+
+    def names(self, ids: Sequence[str], other: str | None = None) -> str:
+        labels = [*(self.script.entries[choice_id].label for choice_id in ids), other]
+        return as_list([as_name(label, self.language) for label in labels if label], self.language)
+
+    def safe_closing(self, sentence: str, attempt: int) -> str:
+        """A wording that doesn't end on a word of some choice, which an echo would pick."""
+        language = self.language
+        wordings = language.file.sentences[sentence]
+        labels = split_camel_case(" ".join(choice.label for choice in self.field.choices))
+        keys = (language.stem_of, language.sound_of)  # "be" would pick "Plan B"
+        taken = {key(word) for word in language.words(labels) for key in keys}
+        safe = [
+            text
+            for text in wordings
+            if taken.isdisjoint(key(word) for word in language.words(text)[-1:] for key in keys)
+        ] or wordings
+        return safe[attempt % len(safe)]

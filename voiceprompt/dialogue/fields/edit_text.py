@@ -1,0 +1,30 @@
+"""How an editText is asked."""
+
+from voiceprompt.dialogue.fields.base import FieldWording
+from voiceprompt.language.speech import as_sentence, spoken
+from voiceprompt.prompt.answers import EditTextAnswer
+from voiceprompt.prompt.fields import EditText
+
+
+class EditTextWording(FieldWording[EditText, EditTextAnswer]):
+    def so_far(self, value: EditTextAnswer) -> str:
+        return self.language.say("text_draft", text=self._said(value))
+
+    def closing(self, attempt: int) -> str:
+        return self.language.say("text_how", attempt)
+
+    def heard(self, answer: EditTextAnswer) -> str:
+        if not answer.text.strip():
+            return self.language.say("heard_empty_text")
+        sentence = "heard_instruction" if self.field.is_optional else "heard_text"
+        return self.language.say(sentence, text=self._said(answer))
+
+    def advice(self) -> list[str]:
+        return ["help_text"]
+
+    def likely_replies(self, names: list[str]) -> list[str]:
+        return [self.language.say("likely_keep"), self.language.say("likely_dictate")]
+
+    def _said(self, draft: EditTextAnswer) -> str:
+        markdown = self.field.format == "markdown"
+        return as_sentence(spoken(draft.text, self.language, markdown=markdown))
