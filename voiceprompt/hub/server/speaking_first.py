@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -45,12 +46,15 @@ class SpeakingFirst:
     async def run(self) -> None:
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
+            browser = self._place.browser
             try:
                 if (first := self._listening_for()) and (command := await self._listen(first)):
                     await self._obey(command, first)
             except Exception as error:
                 log.info("Could not listen for the lead word: %s", reason_for(error))
-                await asyncio.sleep(_RETRY_SECONDS)
+                retry_at = time.monotonic() + _RETRY_SECONDS
+                while time.monotonic() < retry_at and self._place.browser is browser:
+                    await asyncio.sleep(_LOOK_SECONDS)
 
     def _listening_for(self) -> OpenPrompt | None:
         """The prompt whose lead word and recognizer are used, while the microphone may be open."""
