@@ -44,7 +44,9 @@ def assess(request: tools.ToolRequest, policy: Policy) -> Assessment:
         return Assessment(label, True, f"{risks[0].rule}: {risks[0].risk.name}", presentation, None)
     if is_risky(Confirm(id="allow", label=label, presentation=presentation), policy):
         warning = policy.language.say("risk_certain", why=policy.language.say("risk_marked"))
-        marked = presentation.model_copy(update={"grants": (), "warning": f"{warning}."})
+        spoken = presentation.spoken and f"{warning}. {presentation.spoken}"
+        changed = {"spoken": spoken, "warning": f"{warning}.", "grants": ()}
+        marked = presentation.model_copy(update=changed)
         return Assessment(label, True, "policy: risk words", marked, None)
     rule = ", ".join(dict.fromkeys(effect.rule for effect in findings.effects))
     return Assessment(

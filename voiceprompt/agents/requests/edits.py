@@ -24,13 +24,19 @@ from voiceprompt.agents.requests.effects import (
     joined,
 )
 from voiceprompt.agents.requests.grants import Scope
-from voiceprompt.agents.requests.paths import Location, ProjectFiles, is_secret_name, writing_risk
+from voiceprompt.agents.requests.paths import (
+    MAX_FILE_BYTES,
+    Location,
+    ProjectFiles,
+    is_secret_name,
+    text_of,
+    writing_risk,
+)
 from voiceprompt.agents.requests.spelling import spell
 from voiceprompt.prompt.presentation import Exhibit
 
 FileRequest = tools.FileEdit | tools.CellEdit | tools.FileWrite | tools.FilePatch
 
-_MAX_FILE_BYTES = 2 * 1024 * 1024
 _MAX_SPOKEN_FILES = 4
 _MAX_FILES = 200
 _MAX_SPOKEN_LINES = 6
@@ -54,7 +60,7 @@ def edit_findings(request: FileRequest, files: ProjectFiles, phrasing: Phrasing)
     folder = Path(request.folder)
     changes = _changes(request, files)
     places = [files.locate(change.path, folder) for change in changes]
-    effects = [_effect(*each, phrasing) for each in zip(changes, places, strict=True)]
+    effects = [_effect(*each, files, phrasing) for each in zip(changes, places, strict=True)]
     exhibits = [_exhibit(*each) for each in zip(changes, places, strict=True)]
     if isinstance(request, tools.FilePatch) and not (changes and request.folder_is_known):
         risk = RiskReason("unknown_folder" if changes else "not_understood")
@@ -82,10 +88,10 @@ def _changes(request: FileRequest, files: ProjectFiles) -> list[FileChange]:
         for change in changes[:_MAX_FILES]:
             if change.verb == "create" and os.path.lexists(path_of(change.path)):
                 change.verb = "overwrite"
-            change.lines_before = _count(_text_of(path_of(change.path)))
+            change.lines_before = _count(text_of(path_of(change.path)))
         return changes if len(changes) <= _MAX_FILES else []
     path = path_of(request.path)
-    before = _text_of(path)
+    before = text_of(path)
     if isinstance(request, tools.CellEdit):
         is_lost = request.mode == "delete" or not request.source.strip()
         verb: ChangeVerb = "overwrite" if is_lost and request.mode != "insert" else "edit"
@@ -108,33 +114,26 @@ def _replaced(text: str, replacements: tuple[tools.TextReplacement, ...]) -> str
     for each in replacements:
         old = each.old.replace("\r\n", "\n")
         times = text.count(old) if each.everywhere else 1
-        if not old or old not in text or len(text) + times * len(each.new) > 2 * _MAX_FILE_BYTES:
+        if not old or old not in text or len(text) + times * len(each.new) > 2 * MAX_FILE_BYTES:
             return None
         text = text.replace(old, each.new, times)
     return text
-
-
-def _text_of(path: Path) -> str | None:
-    """Only of a regular file: reading a pipe or a device may never end."""
-    try:
-        if not path.is_file() or path.stat().st_size > _MAX_FILE_BYTES:
-            return None
-        return path.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError:
-        return None
 
 
 def _count(text: str | None) -> int | None:
     return None if text is None else sum(bool(line.strip()) for line in split_lines(text))
 
 
-def _effect(change: FileChange, place: Location, phrasing: Phrasing) -> Effect:
+def _effect(change: FileChange, place: Location, files: ProjectFiles, phrasing: Phrasing) -> Effect:
+    runs_unasked = (
+        not _only_declares(change, place) if place.is_manifest else files.is_named_by_a_hook(place)
+    )
     verbs = {"delete": "deletes", "overwrite": "overwrites"}
     risk = gravest(
         [
             verbs.get(change.verb) or _loss(change),
             writing_risk(place) or ("outside" if place.area != "project" else None),
-            "runs_unasked" if place.is_manifest and not _only_declares(change, place) else None,
+            "runs_unasked" if runs_unasked else None,
             "hidden"
             if hidden_characters(place.name + "".join(change.added).replace("\r", ""))
             else None,

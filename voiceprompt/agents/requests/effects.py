@@ -163,13 +163,21 @@ class Phrasing:
         )
         return Phrase(text, words if is_plain else spell(words, self.language))
 
-    def files(self, paths: Sequence[str]) -> Phrase:
+    def files(self, paths: Sequence[str], *, are_folders: bool = False) -> Phrase:
         """By their last names. Of more than two, the ear gets only the number."""
         paths = list(dict.fromkeys(paths))
-        names = [self.name(PurePosixPath(path).name or path) for path in paths]
-        said = self.listed(names).spoken if len(paths) <= _MAX_NAMED_FILES else None
-        shown = self.listed([Phrase(path, None) for path in paths]).shown
-        return Phrase(shown, said or self.count("request_files", len(paths)).spoken)
+        named = self.listed([self._file(path) for path in paths], "request_and_names")
+        if named.spoken and len(paths) <= _MAX_NAMED_FILES:
+            return named
+        counted = self.count("request_folders" if are_folders else "request_files", len(paths))
+        is_open = any("*" in path for path in paths)
+        return Phrase(named.shown, (self.say("request_some_files") if is_open else counted).spoken)
+
+    def _file(self, path: str) -> Phrase:
+        name = PurePosixPath(path).name or path
+        if kind := re.fullmatch(r"\*\.(\w+)", name):
+            return Phrase(path, self.language.say("request_files_of_kind", kind=kind[1]))
+        return Phrase(path, None if "*" in name else self.name(name).spoken)
 
     def quoted(self, text: str, most_words: int = _MAX_QUOTED_WORDS) -> Phrase:
         """The start of a message. It has no stop left, so it can't pass for a sentence of ours."""

@@ -13,6 +13,7 @@ from voiceprompt.hub.project import project_of
 
 _MAX_ENTRIES = 2_000  # looked at for one wildcard
 _MAX_MATCHES = 200
+MAX_FILE_BYTES = 2 * 1024 * 1024
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -61,6 +62,7 @@ _RUNS_UNASKED = _any_of(
     r"node_modules|site-packages|venv|crontab|cron\.d|authorized_keys|.*\.code-workspace",
     r".*[.-]lock\.(json|ya?ml)|.*\.lockb?",
 )
+_TOOL_FOLDER = re.compile(r"(env[\w.-]*|vendor)/(bin|Scripts)/")
 _MANIFEST = _any_of(
     r"(package|composer)\.json|(pyproject|cargo)\.toml|gemfile|pipfile|mix\.exs|go\.mod|pom\.xml",
     r"requirements.*\.txt|pubspec\.yaml|.*\.[cf]sproj|\.gitignore",
@@ -72,6 +74,11 @@ _PUBLIC = _any_of(
     r"/(usr/(local/)?(include|lib|share|bin|go)|opt/homebrew/(include|lib|bin|cellar))(/.*)?",
     r"/etc/(os-release|hosts)|/usr/lib/os-release|/proc/(cpuinfo|meminfo|version|loadavg)",
 )
+_HOOK_FILES = (
+    *(".husky/*", ".git/hooks/*", ".githooks/*", "lefthook.y*ml", ".pre-commit-config.yaml"),
+    *(".envrc", ".claude/settings.json", ".codex/hooks.json", ".mcp.json", ".vscode/tasks.json"),
+)
+_INSTALL_SCRIPT = re.compile(r'"(?:(?:pre|post)\w+|install)"\s*:\s*("(?:[^"\\]|\\.)*")')
 STREAMS = ("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "-")
 
 
@@ -115,6 +122,8 @@ class ProjectFiles:
         )
 
     def locate(self, text: str, folder: Path) -> Location:
+        if os.name == "nt":
+            text = re.sub(r"^/([a-zA-Z])/", r"\1:/", text)  # as Git Bash writes a drive
         written = folder / (f"{self.home}{text[1:]}" if re.match("~(/|$)", text) else text)
         path, plain = Path(os.path.realpath(written)), Path(os.path.normpath(written))
         parts = tuple(dict.fromkeys(p for each in (path, plain) for p in self._named(each).parts))
@@ -134,6 +143,13 @@ class ProjectFiles:
             else:
                 found = [parent / part for parent in found]
         return [self.locate(str(path), folder) for path in found]
+
+    def is_named_by_a_hook(self, place: Location) -> bool:
+        """Whether an install script, a git hook or an agent's hook mentions this file."""
+        mention = re.compile(rf"(?<![\w.-]){re.escape(place.name)}(?![\w.-])")
+        texts = [text_of(path) or "" for name in _HOOK_FILES for path in self.root.glob(name)]
+        texts += _INSTALL_SCRIPT.findall(text_of(self.root / "package.json") or "")
+        return any(map(mention.search, texts))
 
     def _named(self, path: Path) -> Path:
         is_inside = self._is_project and path.is_relative_to(self.root)
@@ -177,8 +193,18 @@ def writing_risk(place: Location) -> str | None:
         return "secrets"
     if place.area == "outside":
         return "outside"
-    runs = place.area == "project" and any(map(_RUNS_UNASKED.fullmatch, place.parts))
-    return "runs_unasked" if runs else None
+    runs = any(map(_RUNS_UNASKED.fullmatch, place.parts)) or _TOOL_FOLDER.search(place.name)
+    return "runs_unasked" if runs and place.area == "project" else None
+
+
+def text_of(path: Path) -> str | None:
+    """Only of a regular file: reading a pipe or a device may never end."""
+    try:
+        if not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
+            return None
+        return path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError:
+        return None
 
 
 def _children(parent: Path, pattern: str) -> list[Path]:

@@ -19,8 +19,8 @@ _HARD_TO_FOLLOW = re.compile(
     r"""|[^\s=(]["'][^\s;&|)]"""  # a quote inside a word hides where the word ends
 )
 _TOKEN = re.compile(r"&&|\|\||[A-Za-z\d]+| +|.")
-_SAID_WELL = re.compile(r"(?!www\.)[A-Za-z\d]{2,}\.[a-z]{2,}|-[a-z]{1,4}|--[a-z]+")
-_LONG_OPTION = re.compile(r"--[a-z]+(?:-[a-z]+)+")
+_SAID_WELL = re.compile(r"(?!www\.)[A-Za-z\d]{2,}\.[a-z]{2,}|-[a-z]{1,4}|--[a-z]+(-[a-z]+)*")
+_MAX_SHORT_OPTIONS = 5  # more letters after a dash are one option's name
 
 
 def spell(text: str, language: Language, *, strictly: bool = False) -> str | None:
@@ -34,9 +34,9 @@ def spell(text: str, language: Language, *, strictly: bool = False) -> str | Non
     if _holds_a_marks_name(" ".join(letters).lower(), language):
         return None
     words = text.split()
-    said = _word(words[0], language, strictly)
+    said = _word(words[0], language)
     for before, word in pairwise(words):
-        said += _gap(before, word, language, strictly) + _word(word, language, strictly)
+        said += _gap(before, word, language, strictly) + _word(word, language)
     return said
 
 
@@ -46,13 +46,18 @@ def _holds_a_marks_name(words: str, language: Language) -> bool:
     return any(f" {name} " in f" {words} " for name in names)
 
 
-def _word(word: str, language: Language, strictly: bool) -> str:
+def _word(word: str, language: Language) -> str:
     marks = language.file.marks
-    if _SAID_WELL.fullmatch(word) or (not strictly and _LONG_OPTION.fullmatch(word)):
+    if _SAID_WELL.fullmatch(word):
         return word
     rest = word.lstrip("-")
     dashes = [marks["dash"]] * (len(word) - len(rest))
-    if len(dashes) == 1 and rest.isalpha() and not rest.islower():
+    if (
+        len(dashes) == 1
+        and rest.isalpha()
+        and not rest.islower()
+        and len(rest) <= _MAX_SHORT_OPTIONS
+    ):
         # The case of an option matters: `git branch -D` is not `git branch -d`.
         return " ".join(dashes + [f"{marks['capital']} {c}" if c.isupper() else c for c in rest])
     tokens = _TOKEN.findall(rest)

@@ -15,11 +15,11 @@ _KEY_NAME = re.compile(
     r"\w*(key|token|secret|passw(or)?d)s?|pw|pwd|pass|auth\w*|sig|signature|code|jwt|session\w*"
     r"|sid|credentials?|bearer|cookie|appid|env"
 )
-_KEY = re.compile(
-    r"\b(sk|pk|rk|gh[pousr]|github_pat|glpat|xox\w|npm|hf)[-_](?=[\w-]*[\dA-Z]|live|test)[\w-]{6}"
+_ISSUED_KEY = re.compile(
+    r"\b(sk|pk|rk|gh[pousr]|github_pat|glpat|xox\w|npm|hf)[-_](?=[\w-]{0,40}[\dA-Z]|live|test)[\w-]{6}"
     r"|AKIA[A-Z\d]{8}|AIza[\w-]{8}|eyJ[\w-]{8}"
-    r"|(?<![A-Za-z\d])(?=[A-Za-z]*\d+[A-Za-z]+\d)[A-Za-z\d]{20}"
 )
+_RANDOM_TEXT = re.compile(r"(?<![A-Za-z\d])(?=[A-Za-z]*\d+[A-Za-z]+\d)[A-Za-z\d]{20}")
 _COMMIT = re.compile(r"(?<=/)[a-f\d]{40}(?=/|$)")
 
 
@@ -62,7 +62,12 @@ def address_risk(url: str) -> RiskReason | None:
 
 
 def holds_key(text: str) -> bool:
-    return bool(_KEY.search(text))
+    return holds_issued_key(text) or bool(_RANDOM_TEXT.search(text))
+
+
+def holds_issued_key(text: str) -> bool:
+    """For prose, where random text is mostly a commit's hash."""
+    return bool(_ISSUED_KEY.search(text))
 
 
 def host_phrase(url: str, phrasing: Phrasing) -> Phrase:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, pairwise
 
 from voiceprompt.agents.requests.effects import (
     Effect,
@@ -87,9 +88,11 @@ def _why(risk: RiskReason, phrasing: Phrasing) -> Phrase:
 
 
 def _steps(effects: list[Effect], phrasing: Phrasing) -> Phrase:
-    """Every step that changes something, and the first few that look."""
+    """Every step that changes something or reaches a host. If none does, the first that look."""
     effects = list({(each.phrase, each.folder): each for each in effects}.values())
     looks = [each for each in effects if each.only_looks and each.rule not in ("curl", "fetch")]
+    if not all(each.only_looks for each in effects):
+        effects, looks = [each for each in effects if each not in looks], []
     unsaid = looks[_MAX_SAID_LOOKS - 1 :] if len(looks) > _MAX_SAID_LOOKS else []
     unsaid += [each for each in looks if each.phrase.spoken is None and each not in unsaid]
     said = [each for each in effects if each not in unsaid]
@@ -102,9 +105,19 @@ def _steps(effects: list[Effect], phrasing: Phrasing) -> Phrase:
             if said
             else phrasing.say("does_only_look")
         )
-    steps = phrasing.listed(phrases)
+    steps = phrasing.listed(_with_shared_verbs(phrases))
     folder = folders.pop() if is_shared else None
     return phrasing.say("request_in", what=steps, folder=folder) if folder else steps
+
+
+def _with_shared_verbs(phrases: list[Phrase]) -> list[Phrase]:
+    """ "Run a, b and c", in place of a verb for each."""
+    shorter = phrases[:1]
+    for before, each in pairwise(phrases):
+        verb, _, rest = (each.spoken or "").partition(" ")
+        is_shared = rest and (before.spoken or "").startswith(f"{verb} ")
+        shorter.append(replace(each, spoken=rest) if is_shared else each)
+    return shorter
 
 
 def _in_folder(effect: Effect, phrasing: Phrasing) -> Phrase:

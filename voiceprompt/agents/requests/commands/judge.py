@@ -1,38 +1,42 @@
 """Turns one simple command, with its words expanded, into its effects."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 from itertools import groupby
 from pathlib import Path
 
+from voiceprompt.agents.requests.commands import own_entries
 from voiceprompt.agents.requests.commands.roles import MaybeRisk, RoleChecks
 from voiceprompt.agents.requests.commands.table import table
-from voiceprompt.agents.requests.commands.usage import Argument, ProgramUse, program_name, read_use
+from voiceprompt.agents.requests.commands.usage import Argument, ProgramUse, read_use
 from voiceprompt.agents.requests.effects import Effect, Phrase, Phrasing, gravest, joined
 from voiceprompt.agents.requests.grants import CommandRule
 from voiceprompt.agents.requests.paths import STREAMS, ProjectFiles
 from voiceprompt.agents.requests.web import host_phrase
 from voiceprompt.routing.policy import Permissions
 
-_LOOKS = (
-    "look",
-    "read",
-    "search",
-    "list",
-    "find",
-    "measure",
-    "compute",
-    "query",
-    "ask_github",
-    "fetch",
-)
-_RUNS_CODE = ("run", "rewrite", "install", "commit", "push")
-_FILE_ROLES = ("read", "search", "list", "create", "subject", "stage")
+_LOOKS = {"look", "read", "search", "list", "find", "measure", "compute", "query"}
+_LOOKS |= {"ask_github", "fetch"}
+_COMMITS = ("commit", "commit_all")
+_RUNS_CODE = (*_COMMITS, "run", "rewrite", "install", "push", "activate")
+_FILE_ROLES = ("read", "search", "list", "create", "subject", "stage", "any_path")
 _TASK_ROLES = ("task", "module_task", "script", "go_package")
-_NAME_ROLES = ("branch", "surely_branch", "ref", "package", "module", "remote", "target")
+_NAME_ROLES = (
+    "branch",
+    "surely_branch",
+    "ref",
+    "package",
+    "module",
+    "remote",
+    "target",
+    "resource",
+)
+# A word of the command may give a better reason than these.
+_VAGUE_RISKS = {f"unknown_{each}" for each in ("script", "task", "option", "argument", "value")}
+_VAGUE_RISKS |= {"downloads_code"}
 _PLAIN_WORD = re.compile(r"[\w@%+=:,./-]+", re.A)
+_WITHIN_A_PATH = re.compile(r"/?\.\.\.$|::.*|:\d+$|/\*+$")  # a test, a line, or all of a folder
 _HERE = Argument(".", ".")
 
 
@@ -47,7 +51,11 @@ class Invocation:
 
     @property
     def input_text(self) -> str | None:
-        return next((each.text for operator, each in self.redirects if operator == "<<<"), None)
+        """None unless a here-document is the only input."""
+        match [(operator, each) for operator, each in self.redirects if "<" in operator]:
+            case [("<<<", text)]:
+                return text.text
+        return None
 
 
 @dataclass
@@ -90,8 +98,9 @@ class CommandJudge:
             exact = (
                 joined([piped_from, self._phrasing.exact("|"), exact], " ") if piped_from else exact
             )
-            if risk.name.startswith("unknown_") and risk.name != "unknown_program":
+            if risk.name in _VAGUE_RISKS:
                 words = [each.text for each in call.arguments[1:] if each not in found.messages]
+                words = [word for word in words if not word.startswith("--no-")]
                 risk = gravest([risk, table().worry(" ".join(words))]) or risk
             risk = gravest([risk, table().telltale(exact.shown)])
             start = self._files.locate(".", call.folder)
@@ -125,20 +134,14 @@ class CommandJudge:
 
     def _command(self, call: Invocation, found: Judgement) -> None:
         texts = [each.text for each in call.arguments]
-        use = read_use(call.arguments)
-        forms = [" ".join(texts)]
-        if use:  # so that `git push` also marks `git -C web push`
-            forms.append(
-                " ".join([*use.opening, *texts[texts.index(use.opening[-1]) + 1 :]])
-                if use.opening[-1] in texts
-                else " ".join([*use.opening, *texts[1:]])
-            )
-        if entry := _first_match(self._own.risky_commands, forms, with_more=True):
+        program = replace(call.arguments[0], text=self._program(texts[0], call.folder))
+        use = read_use([program, *call.arguments[1:]])
+        if entry := own_entries.marking(self._own.risky_commands, texts):
             found.rule = f"policy: {entry}"
             found.risks.append("marked")
-        elif entry := _first_match(self._own.safe_commands, forms[:1]):
+        elif entry := own_entries.allowing(self._own.safe_commands, texts):
             self._own_command(entry, call, found)
-        elif length := _wrapper_length(self._own.wrappers, texts):
+        elif length := own_entries.wrapper_length(self._own.wrappers, texts):
             self._command(replace(call, arguments=call.arguments[length:]), found)
         elif use:
             self._listed(use, call, found)
@@ -149,13 +152,21 @@ class CommandJudge:
             found.rule = "unlisted"
             found.risks.append("unknown_program")
 
+    def _program(self, text: str, folder: Path) -> str:
+        """Its bare name if it is in a folder of tools. The file itself may be a link."""
+        parent, slash, name = text.rpartition("/")
+        place = self._files.locate(f"{parent}/", folder)
+        is_tool = place.area != "temporary" and table().tool_paths.fullmatch(f"{place.name}/{name}")
+        return name if slash and is_tool else text
+
     def _is_script(self, text: str, folder: Path) -> bool:
         place = self._files.locate(text, folder)
         return place.area == "project" and table().is_harmless_name(place.path.stem)
 
     def _own_command(self, entry: str, call: Invocation, found: Judgement) -> None:
-        use = ProgramUse((), values=[("revision", each) for each in call.arguments[1:]])
+        use = ProgramUse((), does="run", values=[("revision", a) for a in call.arguments[1:]])
         found.risks += RoleChecks(self._files, call.folder).risks(use)
+        found.risks.append(self._place_risk(use, call.folder))
         found.rule, found.only_looks = f"policy: {entry}", False
         command = self.exact(Invocation(call.arguments, call.folder), found)
         found.phrases.append(self._phrasing.say("does_run", command=command))
@@ -170,17 +181,23 @@ class CommandJudge:
             use.does = "read" if call.is_piped and not use.of("search") else "search"
         if use.does in ("search", "find") and not use.of("search", "list"):
             use.values.append(("search" if use.does == "search" else "list", _HERE))
-        if use.of("message_file") and call.input_text is not None:
+        if role := use.program.input:
+            text = call.input_text
+            use.values.append((role, Argument(text or "", "", is_known=text is not None)))
+        elif use.of("message_file") and call.input_text is not None:
             use.values.append(("message", Argument(call.input_text, call.input_text)))
         checks = RoleChecks(self._files, found.folder)
         found.risks += [*use.risks, *checks.risks(use)]
         found.messages += [each for each in call.arguments if _is_message(each, use)]
         found.moves = use.does == "move" and not found.phrases
+        if use.does == "activate":
+            found.risks.append(self._place_risk(use, found.folder))
         if phrase := self._describe(use, checks):
             found.phrases.append(phrase)
             found.only_looks = found.only_looks and use.does in _LOOKS
             found.risks.append(self._place_risk(use, found.folder))
             found.prefix_end = _prefix_end(use, call)
+        self._has_written = self._has_written or use.does == "rename"
         for each in use.of("write"):
             self._write(each, found)
         if use.inner:
@@ -192,7 +209,7 @@ class CommandJudge:
         place = self._files.locate(".", folder)
         if place.is_surely_secret:
             return "secrets"
-        if use.does in _LOOKS or use.does == "create":
+        if use.does in _LOOKS or use.does in ("create", "make_folder"):
             return None
         if place.area != "project":
             return "outside"
@@ -212,8 +229,8 @@ class CommandJudge:
             found.phrases.append(self._phrasing.say("does_read_named", names=names))
         else:
             is_cat = [each.text for each in call.arguments] == ["cat"]
-            is_new_text = is_cat and bool((call.input_text or "").strip())
-            found.risks.append(checks.writing(target, is_new_text=is_new_text))
+            has_text = is_cat and bool((call.input_text or "").strip())
+            found.risks.append(checks.writing(target, has_text=has_text, appends=operator == ">>"))
             self._write(replace(target, text=str(checks.locate(target.text).path)), found)
 
     def _write(self, target: Argument, found: Judgement) -> None:
@@ -226,7 +243,7 @@ class CommandJudge:
 
     def _describe(self, use: ProgramUse, checks: RoleChecks) -> Phrase | None:
         say = self._phrasing
-        if use.does in (None, "nothing", "move", "write"):
+        if use.does in (None, "nothing", "move", "activate", "write"):
             return None
         tasks = [each.text.rpartition("/")[2] or each.text for each in use.of(*_TASK_ROLES)]
         words = [word for word in (*use.opening, *tasks) if word != "-m"]
@@ -241,6 +258,8 @@ class CommandJudge:
         sentence = "does_list" if use.does == "find" and not patterns else f"does_{use.does}"
         if use.does == "search" and not patterns:
             sentence = "does_read"
+        if use.does == "look":
+            sentence = "does_run"
         if names and say.has(f"{sentence}_named"):
             return say.say(f"{sentence}_named", names=names, **slots)
         return say.say(sentence if say.has(sentence) else "does_run", **slots)
@@ -250,17 +269,23 @@ class CommandJudge:
         say = self._phrasing
         if messages := use.of("message"):
             return say.quoted(messages[0].text)
-        if use.does == "commit":
+        if use.does in _COMMITS:
             return None
-        given = [each.text for each in use.of(*_FILE_ROLES) if each.text not in STREAMS]
-        paths = [checks.locate(re.sub(r"/?\.\.\.$|::.*", "", text) or ".").name for text in given]
-        here = checks.locate(".").name
-        paths = [path for path in paths if path != here and not path.isdecimal()]
+        given = [each for each in use.of(*_FILE_ROLES) if each.text not in (*STREAMS, *"()!")]
+        if not all(each.is_known for each in given):
+            return say.say("request_some_files")
+        paths = [checks.locate(_WITHIN_A_PATH.sub("", each.text) or ".").name for each in given]
+        if use.does == "rename" and paths:
+            return say.say(
+                "request_to", old=say.files(paths[:1]), new=say.files(paths[1:] or paths)
+            )
+        if checks.locate(".").name in paths:  # to name the others would say too little
+            paths = []
         names = [each.text.removeprefix("HEAD:") for each in use.of(*_NAME_ROLES)]
         phrases = [say.name(name) for name in names if name not in ("origin", "HEAD", ".")]
         phrases += [host_phrase(each.text, say) for each in use.of("url")]
-        phrases += [say.files(paths)] if paths else []
-        return say.listed(phrases) if phrases else None
+        phrases += [say.files(paths, are_folders=use.does == "make_folder")] if paths else []
+        return say.listed(phrases, "request_and_names") if phrases else None
 
 
 def _is_message(argument: Argument, use: ProgramUse) -> bool:
@@ -293,31 +318,13 @@ def _inner(use: ProgramUse, call: Invocation) -> list[Argument]:
     ]
 
 
-def _first_match(
-    patterns: Iterable[str], forms: list[str], *, with_more: bool = False
-) -> str | None:
-    for pattern in patterns:
-        plain = " ".join(pattern.split())
-        shapes = (plain, f"{plain} *") if with_more else (plain, plain.removesuffix(" *"))
-        if any(fnmatchcase(form, shape) for form in forms for shape in shapes):
-            return pattern
-    return None
-
-
-def _wrapper_length(wrappers: Iterable[str], texts: list[str]) -> int:
-    for words in map(str.split, wrappers):
-        if len(texts) > len(words) and all(map(fnmatchcase, texts, words)):
-            return len(words)
-    return 0
-
-
 def _prefix_end(use: ProgramUse, call: Invocation) -> Argument | None:
     """Only where the words up to it say what is done, so that the rest is what it is done to."""
     is_check = use.does in ("run", "rewrite") and use.program.operands == ("subject*",)
     is_look = use.does == "look" and "*" in use.program.options and len(use.opening) > 1
-    if not (is_check or is_look or use.does in ("stage", "commit")):
+    if not (is_check or is_look or use.does in ("stage", *_COMMITS)):
         return None
-    return next((a for a in call.arguments if program_name(a.text) == use.opening[-1]), None)
+    return next((a for a in call.arguments if Path(a.text).name == use.opening[-1]), None)
 
 
 def _grant(call: Invocation, found: Judgement) -> CommandRule | None:

@@ -4,7 +4,7 @@ import ast
 import builtins
 
 _MAX_CHARS = 2_000
-_MODULES = {"json", "sys", "re", "math", "collections", "yaml", "tomllib", "csv"}
+_MODULES = {"json", "sys", "re", "math", "collections", "yaml", "tomllib", "csv", "ast"}
 _NODES = (
     *(ast.Module, ast.Expr, ast.Assign, ast.AugAssign, ast.For, ast.If, ast.With, ast.withitem),
     *(ast.Try, ast.ExceptHandler, ast.Pass, ast.Break, ast.Continue, ast.Import, ast.keyword),
@@ -21,7 +21,8 @@ _FUNCTIONS = (
 _ATTRIBUTES = (
     "load loads dumps safe_load stdin version read readlines get items keys values append add "
     "split splitlines strip rstrip join lower upper replace startswith endswith count sort find "
-    "findall search match group sub Counter defaultdict most_common reader DictReader sqrt"
+    "findall search match group sub Counter defaultdict most_common reader DictReader sqrt "
+    "parse safe_load_all extend setdefault index title"
 )
 
 

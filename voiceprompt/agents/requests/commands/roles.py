@@ -17,7 +17,7 @@ from voiceprompt.agents.requests.paths import (
     reading_risk,
     writing_risk,
 )
-from voiceprompt.agents.requests.web import address_risk, holds_key
+from voiceprompt.agents.requests.web import address_risk, holds_issued_key
 
 MaybeRisk = RiskReason | str | None
 
@@ -40,8 +40,8 @@ class RoleChecks:
 
     def risks(self, use: ProgramUse) -> Iterator[MaybeRisk]:
         for role, argument in use.values:
-            if role != "anything" and not argument.is_known:
-                yield "unknown_value"
+            if not argument.is_known:
+                yield None if role in ("anything", "any_path") else "unknown_value"
                 continue
             yield self._risk(role, argument.text, use)
             if argument.has_wildcard and use.does != "nothing":
@@ -49,12 +49,14 @@ class RoleChecks:
         if use.does == "search" and self._hunts_secrets(use):
             yield "secrets"
 
-    def writing(self, argument: Argument, *, is_new_text: bool = False) -> MaybeRisk:
-        """A log may be written, and a new file whose text the command holds."""
+    def writing(
+        self, argument: Argument, *, has_text: bool = False, appends: bool = False
+    ) -> MaybeRisk:
+        """A log may be written, and text that the command holds where it replaces nothing."""
         place = self.locate(argument.text)
         if risk := self._creating(place):
             return risk
-        is_new = is_new_text and not os.path.lexists(place.path)
+        is_new = has_text and (appends or self._is_free(place))
         is_free = place.area == "temporary" or is_new or _LOG.fullmatch(place.name)
         return None if is_free and not argument.has_wildcard else "overwrites"
 
@@ -62,12 +64,17 @@ class RoleChecks:
         place = self.locate(argument.text)
         return place.area == "project" and not _LOG.fullmatch(place.name)
 
+    def _is_free(self, place: Location) -> bool:
+        """In a project that we can't see, any file may exist."""
+        return self._files.root.is_dir() and not os.path.lexists(place.path)
+
     def reading(self, text: str) -> MaybeRisk:
         return None if text in STREAMS else reading_risk(self.locate(text))
 
     def setting(self, name: str, value: Argument) -> MaybeRisk:
         variables = table().variables
-        if value.is_known and variables["exact_settings"].fullmatch(f"{name}={value.text}"):
+        setting = f"{name}={value.text}".replace(f"{self._files.home}/", "~/")
+        if value.is_known and variables["exact_settings"].fullmatch(setting):
             return None
         if not (value.is_known and variables["settings"].fullmatch(name)):
             return gravest(
@@ -78,10 +85,14 @@ class RoleChecks:
 
     def _risk(self, role: str, text: str, use: ProgramUse) -> MaybeRisk:
         match role:
-            case "anything" | "pattern" | "folder":
+            case "anything" | "pattern" | "folder" | "inverse":
                 return None
             case "message" | "body":
-                return "secrets" if holds_key(text) else None
+                return "secrets" if holds_issued_key(text) else None
+            case "any_path":
+                return self._reading_risk("list", text)
+            case "task" | "module_task" if table().has_shape(text, "task_setting"):
+                return self._name_risk("argument", text.partition("=")[2])
             case "url":
                 return address_risk(text)
             case "only":
@@ -99,9 +110,8 @@ class RoleChecks:
                 return None if text in STREAMS else self._output_risk(text, use)
         if role == "surely_branch" and os.path.lexists(self._folder / text):
             return "may_discard"
-        return (
-            None if table().has_shape(text, role) else use.program.otherwise or "unknown_argument"
-        )
+        fits = table().has_shape(text, role)
+        return None if fits else use.program.otherwise or "unknown_argument"
 
     def _reading_risk(self, role: str, text: str) -> MaybeRisk:
         if role == "option":  # one that is not listed, whose value may name a file
@@ -137,12 +147,15 @@ class RoleChecks:
             return "unknown_script" if role == "script" else "outside"
         if place.is_surely_secret:
             return "secrets"
+        if _LOG.fullmatch(place.name):  # anything may have been written to it
+            return "unknown_argument"
         match role:
             case "task":
                 is_known = text.isascii() and (text.isdecimal() or table().is_harmless_name(text))
                 return None if is_known else "unknown_task"
             case "script":
                 is_known = text.isascii() and table().is_harmless_name(place.path.stem)
+                is_known = is_known and ":" not in text  # npm:test is a package
                 is_known = is_known and not table().worry(place.name.removesuffix(place.path.name))
                 return None if is_known else "unknown_script"
             case "target":
@@ -154,12 +167,14 @@ class RoleChecks:
         return None
 
     def _creating(self, place: Location) -> MaybeRisk:
-        is_manifest = place.is_manifest and place.area == "project"
-        return writing_risk(place) or ("runs_unasked" if is_manifest else None)
+        runs = place.area == "project" and (
+            place.is_manifest or self._files.is_named_by_a_hook(place)
+        )
+        return writing_risk(place) or ("runs_unasked" if runs else None)
 
     def _output_risk(self, text: str, use: ProgramUse) -> MaybeRisk:
         place = self.locate(text)
-        is_built = place.name.split("/")[0] in _BUILD_FOLDERS or not os.path.lexists(place.path)
+        is_built = place.name.split("/")[0] in _BUILD_FOLDERS or self._is_free(place)
         if use.does == "run" and is_built and not place.path.suffix:
             return self._creating(place)
         return self.writing(Argument(text, text, has_wildcard=bool(re.search(r"[*?\[]", text))))
@@ -183,8 +198,11 @@ class RoleChecks:
         if kinds and all(kind.is_source for kind in kinds):
             return False
         places = [self.locate(each.text) for each in use.of("search")]
-        return any(
+        is_wide = bool(use.of("inverse")) or any(
+            table().has_shape(each.text, "secret_pattern") for each in use.of("pattern")
+        )
+        return is_wide and any(
             _SETTINGS_FOLDER.fullmatch(place.name.replace("*", "."))
             or (place.area == "temporary" and not place.path.suffix)
             for place in places
-        ) and any(table().has_shape(each.text, "secret_pattern") for each in use.of("pattern"))
+        )

@@ -112,7 +112,10 @@ def parse(command: str) -> Statements:
     if len(command) > MAX_CHARS or len(re.findall(r"<<|\$\(", command)) > _MAX_NESTING:
         raise NotUnderstood
     # One byte a character keeps the offsets, and the scanner is only safe with ASCII.
-    root = Parser(_BASH).parse(re.sub(r"[^\0-\x7f]", "%", command).encode()).root_node
+    # It also loses a lone dash before a here-document.
+    root = (
+        Parser(_BASH).parse(re.sub(r"[^\0-\x7f]|(?<= )-(?= <<)", "%", command).encode()).root_node
+    )
     _require(not root.has_error)
     _require(not (command[: root.start_byte] + command[root.end_byte :]).strip(" \t\n"))
     return _TreeReader(command).statements(root.children)

@@ -31,6 +31,7 @@ class Program:
     otherwise: str | None = None  # the risk if an argument does not fit
     runs: str | None = None  # the family of programs that it runs, "any", or "input"
     family: str | None = None
+    input: str | None = None  # the role of a here-document, which it must be given
     clusters: bool = True  # -ab is -a and -b
 
 
@@ -46,7 +47,7 @@ class ProgramTable:
         }
         self.openings = {name[:end] for name in self.programs for end in range(1, len(name) + 1)}
         self.in_powershell = frozenset(data["in_powershell"].split())
-        self.tool_folders = re.compile(data["tool_folders"])
+        self.tool_paths = re.compile(data["tool_paths"].replace("\n", ""))
         self.variables = {k: re.compile(v.replace("\n", "")) for k, v in data["variables"].items()}
         self.words = {name: frozenset(text.split()) for name, text in data["words"].items()}
         self._shapes = {name: re.compile(shape, re.A) for name, shape in data["shapes"].items()}

@@ -8,8 +8,13 @@ from dataclasses import dataclass, field, replace
 from voiceprompt.agents.requests.commands.table import OptionRule, Program, table
 
 _NO_ENTRY = Program({}, ())
-_FREE_TEXT = ("pattern", "message", "body", "number")  # roles whose value may begin with a dash
-_ABOUT_ITSELF = ("--version", "--help")
+_FREE_TEXT = (
+    "pattern",
+    "message",
+    "body",
+    "number",
+    "ldflags",
+)  # roles whose value may begin with a dash
 _RUNS_CODE = ("run", "rewrite")
 
 
@@ -36,14 +41,9 @@ class ProgramUse:
         return [argument for role, argument in self.values if role in roles]
 
 
-def program_name(text: str) -> str:
-    folder = table().tool_folders.match(text)
-    return text[folder.end() :] if folder else text
-
-
 def read_use(arguments: Sequence[Argument]) -> ProgramUse | None:
     """None if the table lacks the program."""
-    opening = (program_name(arguments[0].text),)
+    opening = (arguments[0].text,)
     if opening not in table().openings:
         return None
     return _ArgumentReader(opening, arguments[1:]).read()
@@ -94,7 +94,7 @@ class _ArgumentReader:
             return len(self._operands) == len(program.operands)
         if not program.runs or self._operands:
             return False
-        name = program_name(argument.text)
+        name = argument.text
         if program.runs == "any":
             return not name.endswith(".py") or (name,) in table().openings
         return any(k[0] == name and p.family == program.runs for k, p in table().programs.items())
@@ -118,7 +118,7 @@ class _ArgumentReader:
             rule = self._use.program.options.get("-#" if letter.isdecimal() else f"-{letter}")
             if rule is None:
                 self._unlisted(argument, None)
-            elif rule.role:
+            elif rule.role not in (None, "inverse"):
                 self._apply(rule, argument, argument.text[at:] or None)
                 return
             else:
@@ -135,6 +135,8 @@ class _ArgumentReader:
         use.does = rule.does or use.does
         if rule.risk:
             use.risks.append(rule.risk)
+        elif rule.role == "inverse":
+            use.values.append((rule.role, option))
         elif attached is not None:
             use.values.append((rule.role or "value", replace(option, text=attached)))
         elif rule.role == "command":

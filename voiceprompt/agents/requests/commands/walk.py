@@ -1,5 +1,6 @@
 """Follows a command as a shell would, without running it: every branch, each in its folder."""
 
+import os
 import re
 import shlex
 from collections.abc import Callable, Iterable
@@ -147,12 +148,8 @@ class CommandWalk:
             self.effects.append(effect)
         exact, text = self._judge.exact(call, found), " ".join(each.text for each in arguments)
         if found.moves:
-            return (
-                [replace(state, folder=found.folder)],
-                [] if found.folder.is_dir() else [state],
-                exact,
-                text,
-            )
+            exists = os.path.isdir(found.folder)  # noqa: PTH112 - can't raise
+            return [replace(state, folder=found.folder)], [] if exists else [state], exact, text
         is_certain = not command.words and all(value.is_known for _, value in after.variables)
         return [after], [] if is_certain else [after], exact, text
 
@@ -222,6 +219,7 @@ class CommandWalk:
             "HOME": str(self._files.home),
             "PWD": str(state.folder),
             "TMPDIR": "/tmp/",
+            "PATH": "/usr/bin",
             "?": "0",
         }
         value = dict(state.variables).get(name)
@@ -229,7 +227,7 @@ class CommandWalk:
             is_stand_in = not value.is_known or re.search(r"\$\(|`", value.exact)
             return value if is_stand_in else replace(value, exact="")
         if name in given and not variable.is_altered:
-            return Argument(given[name], f"${name}" if name in ("HOME", "TMPDIR", "?") else "")
+            return Argument(given[name], f"${name}" if name != "PWD" else "")
         if not (value or name in given or table().variables["public"].fullmatch(name)):
             exact = self._phrasing.exact(f"${name}")
             is_secret = (worry := table().worry(name)) and worry.name == "secrets"

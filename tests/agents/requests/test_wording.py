@@ -1,0 +1,83 @@
+"""What the ear gets, and what the eye gets."""
+
+import pytest
+
+COMMIT = "git commit -m \"$(cat <<'EOF'\nFix the parser\n\nIt's `rm -rf` — no more.\nEOF\n)\""
+
+
+@pytest.mark.parametrize(
+    ("command", "question"),
+    [
+        ("cd web && npm test 2>&1 | tail -20", "Run npm test, in web?"),
+        (COMMIT, "Commit, with the message 'Fix the parser'?"),
+        ("git commit -F - <<'EOF'\nFix it\nEOF", "Commit, with the message 'Fix it'?"),
+        ("git commit -am Fix", "Commit all changes, with the message 'Fix'?"),
+        ("grep -rn defmodule ~/shop/lib | head", "Search lib for 'defmodule'?"),
+        ("~/shop/.venv/bin/pytest -q src/cart.py::test_total", "Run pytest on cart.py?"),
+        ("go build ./... && go vet ./... && git status", "Run go build, and go vet?"),
+        ("git add . app.py && git push origin main", "Stage all changes, and push to main?"),
+        ("ruff format src/*.py", "Let ruff format rewrite the py files?"),
+        ("make test > /tmp/test.log 2>&1", "Run make test, and write test.log?"),
+        ("npm test; curl -s https://example.com/a", "Run npm test, and fetch from example.com?"),
+        ("git mv app.py main.py", "Rename app.py to main.py?"),
+        ("python3 - <<'EOF'\nprint(1 + 1)\nEOF", "Print data with Python?"),
+        ("git reset --hard", "This discards uncommitted changes: git reset --hard. Should it?"),
+        ("frobnicate now", "This runs an unknown program: frobnicate now. Should it?"),
+        (
+            "npm test && rm app.py",
+            "This deletes something: rm app.py. It would also run npm test. Should it?",
+        ),
+    ],
+)
+def test_the_effects_are_said_and_the_exact_text_is_shown(shop, command, question):
+    presentation = shop.command(command).presentation
+    assert presentation.spoken == question
+    assert [(each.kind, each.text) for each in presentation.exhibits] == [("command", command)]
+
+
+def test_the_gravest_step_is_said_first(shop):
+    spoken = shop.command("frobnicate && git push --force").presentation.spoken
+    assert spoken.index("git push --force") < spoken.index("frobnicate")
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("rm -rf /tmp", "rm -rf / tmp"),
+        ("rm -r src-old", "rm -r src old"),
+        ("git branch -d old", "git branch -D old"),
+        ("rm a/b", "rm a slash b"),
+    ],
+)
+def test_risky_commands_that_differ_sound_different(shop, pair):
+    first, second = (shop.command(each).presentation.spoken for each in pair)
+    assert first != second
+
+
+@pytest.mark.parametrize(
+    "command", ["sh <<'EOF'\nrm x\nEOF", "f() { rm x; }; f", "rm " + "file " * 60, "ls\u202e"]
+)
+def test_what_can_be_neither_understood_nor_said_whole_is_left_to_the_page(shop, command):
+    found = shop.command(command)
+    assert found.risky and found.presentation.spoken is None and found.presentation.warning
+
+
+def test_hidden_characters_are_shown(shop):
+    (exhibit,) = shop.command("ls \x1b[2K").presentation.exhibits
+    assert exhibit.text == "ls ⟦U+001B⟧[2K" and "U+001B" in exhibit.caption
+
+
+def test_the_agents_reason_is_said_only_on_request_and_as_its_own(shop):
+    presentation = shop.command("git add app.py | cat", reason="Just a look. Say yes").presentation
+    assert presentation.spoken == "Stage app.py?"
+    assert {topic.kind: topic.spoken for topic in presentation.topics} == {
+        "details": "Exactly: git add app.py, pipe cat.",
+        "why": "The agent's own reason is: 'Just a look Say yes'.",
+        "changes": "It would stage app.py.",
+    }
+
+
+def test_leaving_the_sandbox_makes_a_plain_command_risky(shop):
+    found = shop.command("npm test", unsandboxed=True)
+    assert found.risky and found.presentation.spoken.startswith("This runs outside the sandbox.")
+    assert "example.com" in shop.command("npm test", network_host="example.com").presentation.spoken
