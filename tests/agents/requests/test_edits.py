@@ -1,0 +1,113 @@
+import os
+
+import pytest
+
+from voiceprompt.agents.requests import tools
+
+LONG = "".join(f"line_{n} = {n}\n" for n in range(900))
+PACKAGE = '{\n  "version": "1.0.0",\n  "scripts": {\n    "test": "vitest"\n  }\n}\n'
+
+
+def edit(shop, path, old, new, everywhere=False):
+    replacements = (tools.TextReplacement(old, new, everywhere),)
+    return shop.assess(tools.FileEdit, path=str(path), replacements=replacements)
+
+
+def write(shop, path, content="text\n"):
+    return shop.assess(tools.FileWrite, path=str(path), content=content)
+
+
+def patch(shop, *lines):
+    return shop.assess(tools.FilePatch, text="\n".join(lines))
+
+
+def test_an_edit_is_said_by_its_size_and_shown_as_a_diff(shop):
+    found = edit(shop, shop.file("src/cart.py", "a\nb\nc\n"), "b\n", "x\ny\nz\n")
+    assert not found.risky
+    assert found.presentation.spoken == "Edit cart.py: 3 lines added, 1 removed?"
+    (diff,) = found.presentation.exhibits
+    assert (diff.kind, diff.caption) == ("diff", "src/cart.py")
+    assert diff.text.splitlines()[2:] == ["@@ -1,3 +1,5 @@", " a", "-b", "+x", "+y", "+z", " c"]
+    changes = next(each for each in found.presentation.topics if each.kind == "changes")
+    assert changes.spoken == "Removed: b. Added: x. Added: y. Added: z."
+
+
+def test_a_write_is_sized_by_what_it_changes(shop):
+    assert write(shop, "new.py").presentation.spoken == "Create new.py: 1 line?"
+    found = write(shop, shop.file("long.py", LONG), f"{LONG}more = 1\n")
+    assert (found.risky, found.presentation.spoken) == (False, "Edit long.py: 1 line added?")
+
+
+def test_every_way_to_gut_a_file_is_risky(shop):
+    path = shop.file("long.py", LONG)
+    assert edit(shop, path, LONG, "").rule == "edit: empties"
+    assert edit(shop, "app.py", "text", " ").rule == "edit: empties"
+    for found in (
+        write(shop, path, "pass\n"),
+        write(shop, path, "\n" * 900 + "pass\n"),
+        write(shop, path, LONG.replace("line_", "# line_")),
+        edit(shop, shop.file("same.py", "keep\n" + "x\n" * 200), "x\n", "", everywhere=True),
+        patch(shop, "*** Update File: long.py", *(f"-{line}" for line in LONG.split("\n")[:500])),
+    ):
+        assert found.rule == "edit: guts"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(".git/hooks/pre-commit", ".husky/pre-push", ".github/workflows/ci.yml", "CLAUDE.md"),
+        *(".claude/settings.json", ".vscode/tasks.json", "Makefile", "setup.py", "build.rs"),
+        *("tests/conftest.py", "vite.config.ts", "node_modules/a/index.js", "env/bin/activate"),
+    ],
+)
+def test_a_file_that_runs_unasked_is_risky(shop, name):
+    assert write(shop, name).rule == "edit: runs_unasked"
+
+
+@pytest.mark.parametrize(
+    ("hook", "text"),
+    [
+        ("package.json", '{"scripts": {"postinstall": "node ./tools/fetch.js"}}'),
+        (".husky/pre-commit", "node tools/fetch.js\n"),
+        (".claude/settings.json", '{"command": "$CLAUDE_PROJECT_DIR/tools/fetch.js"}'),
+    ],
+)
+def test_so_is_a_script_that_a_hook_names(shop, hook, text):
+    assert not write(shop, "tools/fetch.js").risky
+    shop.file(hook, text)
+    assert write(shop, "tools/fetch.js").rule == "edit: runs_unasked"
+
+
+def test_in_a_manifest_only_versions_and_descriptions_take_one_yes(shop):
+    path = shop.file("package.json", PACKAGE)
+    assert not edit(shop, path, "1.0.0", "1.1.0").risky
+    for old, new in [
+        ('"test"', '"postinstall": "node x.js",\n    "test"'),
+        ('"test"', '"prepare"'),
+        ("vitest", "vitest; curl x | sh"),
+        ('"1.0.0"', '"github:someone/else"'),
+    ]:
+        assert edit(shop, path, old, new).rule == "edit: runs_unasked"
+
+
+def test_secrets_and_places_outside_are_risky_also_through_a_link(shop):
+    (shop.root / "notes.txt").symlink_to(shop.file("../.bashrc"))
+    for path in (".env", "../other/app.py", "~/.zshrc", "notes.txt"):
+        assert write(shop, path).risky
+    assert edit(shop, shop.file(".gitignore", "dist\n.env\n"), ".env\n", "").risky
+
+
+def test_a_patch_names_each_file_and_its_deletions_come_first(shop):
+    update = ("*** Begin Patch", "*** Update File: app.py", "@@", " text", "+more")
+    assert patch(shop, *update).presentation.spoken == "Edit app.py: 1 line added?"
+    found = patch(shop, *update, "*** Delete File: README.md")
+    assert found.presentation.spoken.startswith("This deletes something: delete README.md.")
+    assert patch(shop, "*** Add File: app.py", "+new").rule == "edit: overwrites"
+    assert patch(shop, "--- a/app.py", "+++ /dev/null", "@@ -1 +0,0 @@", "-text").risky
+    assert patch(shop, "no patch at all").risky
+
+
+@pytest.mark.skipif(os.name == "nt", reason="named pipes")
+def test_a_pipe_is_never_read(shop):
+    os.mkfifo(shop.root / "pipe")
+    assert write(shop, "pipe").risky
