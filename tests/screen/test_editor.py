@@ -93,7 +93,8 @@ async def paste(page, **flavours):
         """(editor, flavours) => {
             const clipboardData = new DataTransfer();
             for (const kind in flavours) clipboardData.setData(`text/${kind}`, flavours[kind]);
-            editor.dispatchEvent(new ClipboardEvent("paste", {clipboardData, cancelable: true}));
+            const event = new Event("paste", {cancelable: true});
+            editor.dispatchEvent(Object.assign(event, {clipboardData}));
         }""",
         flavours,
     )
@@ -225,7 +226,7 @@ async def test_a_new_item_follows_its_neighbour_and_changes_no_other(served, vis
 
 async def test_a_links_word_and_its_address_are_changed_apart(served, visit):
     run, page = await editing(served, visit, '## See [tracker](https://e.com/i "Title") now')
-    await editor(page, "text").get_by_text("tracker").dblclick(delay=40)
+    await editor(page, "text").get_by_text("tracker").dblclick()
     await page.keyboard.type("issues")
     await page.keyboard.press("Control+k")
     await page.keyboard.type("/new")
