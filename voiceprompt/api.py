@@ -10,9 +10,10 @@ from typing import Any, Literal, TypedDict, TypeVar, Unpack
 from voiceprompt.base.errors import BadInput
 from voiceprompt.base.settings import load_settings
 from voiceprompt.dialogue.actions import Report
+from voiceprompt.dialogue.machine import Dialogue
 from voiceprompt.orchestrator import Run
 from voiceprompt.prompt.answers import ConfirmAnswer, Response
-from voiceprompt.prompt.request import PromptLike, parse_prompt
+from voiceprompt.prompt.request import Prompt, PromptLike, parse_prompt
 from voiceprompt.routing.loading import PolicyLike, load_policy
 from voiceprompt.routing.router import Route, route_prompt
 from voiceprompt.screen.protocol import Screen
@@ -31,6 +32,8 @@ class Options(TypedDict, total=False):
     screen: Screen | Literal["local"] | None
     timeout_seconds: float | None
     on_event: Callable[[Report], None] | None
+    hand_back: bool
+    resume: Response | None
 
 
 def route(
@@ -48,10 +51,14 @@ async def ask_async(
     screen: Screen | Literal["local"] | None = "local",
     timeout_seconds: float | None = None,
     on_event: Callable[[Report], None] | None = None,
+    hand_back: bool = False,
+    resume: Response | None = None,
 ) -> Response:
     """Asks a prompt and returns its one response, which is pending if time runs out.
 
     "local" is this machine's microphone and speaker, or a page in its browser. None is none.
+    With no screen, `hand_back` ends it at a question of the person's, and `resume` goes on from
+    such a pending response, with its answers so far and under its policy.
     """
     prompt, policy = parse_prompt(prompt), load_policy(policy)
     _check_part("voice", voice, "ask", "a Voice, such as TranscriptVoice(speak, listen)")
@@ -61,6 +68,10 @@ async def ask_async(
         timeout_seconds = policy.timeouts.prompt_seconds
     elif not (isinstance(timeout_seconds, int | float) and timeout_seconds >= 0):
         raise BadInput(f"timeout_seconds is a number from 0 up, not {timeout_seconds!r}.")
+    if resume is None:
+        dialogue = Dialogue(prompt, policy, has_screen=screen is not None, hand_back=hand_back)
+    else:
+        dialogue = _resumed(resume, prompt)
     async with AsyncExitStack() as stack:
         on_level = None
         if isinstance(screen, str):
@@ -73,8 +84,19 @@ async def ask_async(
             from voiceprompt.voice.local.voice import LocalVoice
 
             voice = await stack.enter_async_context(LocalVoice(load_settings(), on_level=on_level))
-        run = Run(prompt, policy, voice=voice, screen=screen, on_event=on_event)
-        return await run.finish(timeout_seconds)
+        run = Run(
+            prompt,
+            dialogue.policy,
+            voice=voice,
+            screen=screen,
+            prompt_id=None if resume is None else resume.prompt_id,
+            dialogue=dialogue,
+            on_event=on_event,
+        )
+        response = await run.finish(timeout_seconds)
+    if response.reason:
+        response._saved = run.dialogue.to_json()
+    return response
 
 
 async def confirm_async(question: str, *, risky: bool = False, **options: Unpack[Options]) -> bool:
@@ -97,6 +119,17 @@ def confirm(question: str, *, risky: bool = False, **options: Unpack[Options]) -
 def check_subscriber(on_event: object) -> None:
     if inspect.iscoroutinefunction(on_event) or not (on_event is None or callable(on_event)):
         raise BadInput("on_event is a plain function. For async work, give a queue's put_nowait.")
+
+
+def _resumed(pending: Response, prompt: Prompt) -> Dialogue:
+    """Only once: what the person answered must not be reported for two askings."""
+    if not isinstance(pending, Response) or pending._saved is None:
+        raise BadInput("resume is a pending Response with a reason, and is resumed only once.")
+    stopped = Dialogue.from_json(pending._saved)
+    if stopped.prompt.to_dict() != prompt.to_dict():
+        raise BadInput("To resume, give the same prompt as before. Its answers fit no other.")
+    pending._saved = None
+    return stopped.resumed()
 
 
 def _check_part(name: str, part: object, method: str, kind: str) -> None:

@@ -148,7 +148,7 @@ def test_with_no_screen_giving_up_is_no_answer():
     talk = Conversation(confirm(defaultValue=True), has_screen=False)
     talk.say("show me", "", "", "")
     assert talk.just(actions.Settled)
-    assert talk.response == PENDING
+    assert talk.response == PENDING | {"reason": "no_reply", "heard": "show me"}
 
 
 def test_the_screen_may_answer_everything():

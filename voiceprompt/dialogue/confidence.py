@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from voiceprompt.dialogue.expected import is_consent
+from voiceprompt.dialogue.keypad import pressed
 from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.understanding import read
 from voiceprompt.prompt.answers import ConfirmAnswer, SingleSelectAnswer
@@ -22,9 +23,11 @@ def understand(question: Question, heard: Heard) -> Interpretation:
     """What one turn's sound means, given how sure the recognizer was."""
     if heard.overran:
         return Interpretation(Outcome.UNCLEAR, heard.text)
-    if not heard.hypotheses:
+    if not (heard.hypotheses or heard.keys):
         return Interpretation(Outcome.UNCLEAR if heard.sound else Outcome.SILENCE)
-    best, evidence = _best_supported(question, heard)
+    best, evidence = (
+        (pressed(question, heard.keys), 1.0) if heard.keys else _best_supported(question, heard)
+    )
     if heard.early and (_approves(question, best) or best.risky):
         return _unclear(best)
     if evidence >= 1 or best.outcome in (Outcome.UNCLEAR, Outcome.SILENCE):

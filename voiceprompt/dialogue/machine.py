@@ -37,12 +37,16 @@ class Dialogue:
         *,
         has_screen: bool = True,
         drafts: Mapping[str, Answer] | None = None,
+        hand_back: bool = False,
     ) -> None:
-        """`drafts` fill fields in as unsubmitted edits, which only a submit can send."""
+        """`drafts` fill fields in as unsubmitted edits, which only a submit can send.
+
+        With `hand_back` and no screen, a question of the person's ends it for the host to answer.
+        """
         self.prompt, self.policy = parse_prompt(prompt), load_policy(policy)
         routes = route_prompt(self.prompt, self.policy, has_screen=has_screen)
         fields = {name: FieldState(route=route) for name, route in routes.items()}
-        self._state = State(fields=fields, has_screen=has_screen)
+        self._state = State(fields=fields, has_screen=has_screen, hand_back=hand_back)
         for field_id, draft in (drafts or {}).items():
             self._merge.set_draft(self._merge.field(field_id), draft)
 
@@ -64,6 +68,14 @@ class Dialogue:
         step.start(voice_problem)
         self._state = step.state
         return step.actions
+
+    def resumed(self) -> Self:
+        """A copy to `start`, with the answers so far, of one that stopped for want of a screen."""
+        if self._state.stopped_because is None:
+            raise Refused("Only a prompt that ended pending, with a reason, can be resumed.")
+        state = self._state.fork()
+        state.status, state.stopped_because = "open", None
+        return self._restored(self.prompt, self.policy, state)
 
     def handle(self, event: Event) -> list[Action]:
         """Raises Refused for an act on the screen that can't be taken."""

@@ -163,6 +163,9 @@ class Merge:
             return Response(
                 cancelled=True, responded_by=by, responded_at=at_ms, prompt_id=prompt_id
             )
+        if code := state.stopped_because:
+            heard = state.last_words
+            return Response(pending=True, prompt_id=prompt_id, reason=code.value, heard=heard)
         if state.status != "answered":
             return Response.still_pending(prompt_id)
         channels = {name: own.answered_by for name, own in state.fields.items() if own.answered_by}

@@ -57,10 +57,15 @@ class Heard:
     sound: bool = False  # something like speech was there, even if it gave no words
     overran: bool = False  # it went on past the longest turn, as nearby talk does
     early: bool = False  # it began before the part of the question that must be heard had played
+    keys: str = ""  # pressed on a telephone, in place of words
 
     @classmethod
     def from_text(cls, text: str, confidence: float = 1.0) -> Self:
         return cls((Hypothesis(text, confidence),), sound=True) if text.strip() else cls()
+
+    @classmethod
+    def from_keys(cls, keys: str) -> Self:
+        return cls(keys=keys)
 
     @property
     def text(self) -> str:

@@ -1,4 +1,4 @@
-"""Why a field that the policy would have spoken is on the screen.
+"""Why a field that the policy would have spoken is on the screen, or was left unanswered.
 
 Programs branch on the code, and people read the sentence. Hooks read these too, so this module
 imports nothing of ours.
@@ -17,6 +17,10 @@ class ReasonCode(StrEnum):
     VOICE_FAILED = "voice_failed"
     VOICE_OFF = "voice_off"
     UNSENT_DRAFT = "unsent_draft"
+    # These end a prompt that has no screen.
+    ASKED_FOR_PERSON = "asked_for_person"
+    ASKED_A_QUESTION = "asked_a_question"
+    TIMED_OUT = "timed_out"
 
 
 class Reason(NamedTuple):

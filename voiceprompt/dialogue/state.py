@@ -50,6 +50,9 @@ class State(BaseModel):
     version: Literal[1] = 1
     fields: dict[str, FieldState]
     has_screen: bool = True
+    hand_back: bool = False  # with no screen, a question of the person's is for the host
+    stopped_because: ReasonCode | None = None  # it ended unanswered, with no screen to go to
+    last_words: str = ""  # to the field that is being asked
     status: Status = "open"
     cancelled_by: Channel | None = None
     revision: int = 0

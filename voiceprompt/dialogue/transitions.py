@@ -7,6 +7,7 @@ from voiceprompt.base.errors import Refused
 from voiceprompt.dialogue import actions as do
 from voiceprompt.dialogue import events as on
 from voiceprompt.dialogue import reasons, wording
+from voiceprompt.dialogue.asides import aside_in
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.merge import Merge
 from voiceprompt.dialogue.question import (
@@ -86,7 +87,7 @@ class Transition:
                 self._cancel(by)
             case on.Withdraw():
                 self._hush(Notice.WITHDRAWN)
-                self._settle("withdrawn")
+                self._stop(ReasonCode.TIMED_OUT)
             case on.TimerDone(timer_id):
                 for own in self.state.fields.values():
                     if own.touch_timer == timer_id:
@@ -116,7 +117,7 @@ class Transition:
             if self.state.talk is None:
                 self._ask(self._begin_talk(field))
         elif not self.state.has_screen:
-            self._settle("withdrawn")
+            self._stop(ReasonCode.VOICE_OFF)
         elif self.merge.on_screen(field) and own.answer is None:
             labels = [each.label for each in waiting if self.merge.on_screen(each)]
             self._announce(field, Notice.ON_SCREEN, *labels)
@@ -126,6 +127,11 @@ class Transition:
     def _settle(self, status: Status) -> None:
         self.state.status, self.state.talk = status, None
         self.actions.append(do.Settled(status))
+
+    def _stop(self, why: ReasonCode | None) -> None:
+        if not self.state.has_screen:  # which would show why
+            self.state.stopped_because = why
+        self._settle("withdrawn")
 
     def _cancel(self, by: Channel) -> None:
         self.state.cancelled_by = by
@@ -179,7 +185,7 @@ class Transition:
         )
 
     def _begin_talk(self, field: Field) -> Talk:
-        self.state.announced = None
+        self.state.announced, self.state.last_words = None, ""
         self.state.talk = Talk(field_id=field.id, proposed=self._starting_value(field))
         return self.state.talk
 
@@ -206,6 +212,7 @@ class Transition:
         question = self._question(talk)
         meant = understand(question, heard)
         self.state.fields[talk.field_id].heard = meant.heard or None
+        self.state.last_words = meant.heard or self.state.last_words
         self.actions.append(do.Replied(talk.field_id, meant))
         note = meant.note or (talk.note if meant.answer == talk.proposed else "")
         if meant.answer is not None and meant.hint:
@@ -235,6 +242,8 @@ class Transition:
                 talk.stage, talk.proposed = Stage.ASKING, self._starting_value(question.field)
                 talk.note, talk.ahead = "", ()
                 self._miss(talk, meant)
+            case Outcome.UNCLEAR if aside := self._for_the_host(question, heard):
+                self._stop(aside)
             case Outcome.UNCLEAR | Outcome.SILENCE:
                 self._miss(talk, meant)
             case Outcome.REPEAT:
@@ -254,6 +263,10 @@ class Transition:
             case Outcome.CANCEL:
                 self._say(Notice.CANCELLED)
                 self._cancel("voice")
+
+    def _for_the_host(self, question: Question, heard: Heard) -> ReasonCode | None:
+        aside = None if self.state.has_screen else aside_in(question, heard)
+        return aside if self.state.hand_back or aside is ReasonCode.ASKED_FOR_PERSON else None
 
     def _supply(self, talk: Talk, given: Answer) -> None:
         field = self.merge.field(talk.field_id)
@@ -307,7 +320,7 @@ class Transition:
             return
         self.state.talk = None
         if not self.state.has_screen:
-            self._settle("withdrawn")
+            self._stop(reason.code)
             return
         self._move(field, reason)
         if field.IS_EDITED:

@@ -50,9 +50,11 @@ class Relay:
         has_screen: bool = True,
         trust_confirm_values: bool = False,
         on_event: Callable[[do.Report], None] | None = None,
+        hand_back: bool = False,
     ) -> None:
         check_subscriber(on_event)
-        self._dialogue = Dialogue(prompt, policy, has_screen=has_screen)
+        self._dialogue = Dialogue(prompt, policy, has_screen=has_screen, hand_back=hand_back)
+        self._prompt_id = uuid.uuid4().hex
         self._trust_confirm_values, self._on_event = trust_confirm_values, on_event
         self._follow(self._dialogue.start())
 
@@ -112,6 +114,11 @@ class Relay:
         """The person cancelled on the screen."""
         return self._follow(self._dialogue.handle(on.Cancel()))
 
+    def resume(self) -> Cue:
+        """Goes on after a pending response that has a reason, with the answers so far."""
+        self._dialogue = self._dialogue.resumed()
+        return self._follow(self._dialogue.start())
+
     def _current(self, turn_id: int | None) -> Turn:
         turn = self._dialogue.turn
         if turn is None:
@@ -147,7 +154,7 @@ class Relay:
         if self._dialogue.status == "open":
             return None
         at_ms = time.time_ns() // 1_000_000
-        return self._dialogue.response(prompt_id=uuid.uuid4().hex, at_ms=at_ms)
+        return self._dialogue.response(prompt_id=self._prompt_id, at_ms=at_ms)
 
     def _report(self, report: do.Report) -> None:
         try:

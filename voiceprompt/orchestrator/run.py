@@ -61,12 +61,12 @@ class Run:
         grace_seconds = 0.0
         try:
             await self.start()
-            response = await self.wait(timeout_seconds)
+            await self.wait(timeout_seconds)
             grace_seconds = LAST_WORDS_SECONDS
-            return response
         finally:
             self.withdraw()
             await self.close(grace_seconds)
+        return self._response
 
     async def start(self, *, silent_because: str | None = None) -> None:
         problem = silent_because or await self._why_no_voice()
@@ -94,6 +94,10 @@ class Run:
                 timer.cancel()
             for task in self._showing:
                 task.cancel()
+
+    @property
+    def dialogue(self) -> Dialogue:
+        return self._dialogue
 
     def view(self) -> View:
         return self._dialogue.view()

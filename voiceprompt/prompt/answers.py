@@ -6,7 +6,7 @@ Its `chosen_ids` are the options or items that it would have the caller act on.
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, StrictBool
 from pydantic.alias_generators import to_camel
 
 OTHER_ID = "__other__"
@@ -111,6 +111,9 @@ class Response(Wire):
     prompt_id: str
     channels: dict[str, Channel] | None = None
     notes: dict[str, str] | None = None  # the words that came with an answer, by field
+    reason: str | None = None  # why it is pending, where there is no screen to fall back on
+    heard: str | None = None  # with a reason: the person's last words to the open question
+    _saved: str | None = PrivateAttr(None)  # with a reason: the dialogue, for `ask_async` to resume
 
     @classmethod
     def still_pending(cls, prompt_id: str) -> Self:

@@ -18,6 +18,14 @@ TOOL_DESCRIPTION = (
 )
 
 
+_WHY_PENDING = {
+    "asked_for_person": "They asked for a person.",
+    "asked_a_question": "They asked something first: answer what is in `heard`.",
+    "not_understood": "What they said, in `heard`, was not understood.",
+    "no_reply": "They said nothing more.",
+}
+
+
 def _of(kind: str, description: str, **more: Any) -> dict[str, Any]:
     return {"type": kind, "description": description, **more}
 
@@ -93,4 +101,5 @@ def result_of(response: Mapping[str, Any], next_step: str = "") -> dict[str, Any
         return dict(response)
     what = "cancelled" if response.get("cancelled") else "has not answered"
     message = f"The user {what}. This is not consent: don't act on any of the questions."
-    return {**response, "message": f"{message} {next_step}".strip()}
+    why = _WHY_PENDING.get(response.get("reason", ""))
+    return {**response, "message": " ".join(filter(None, (message, why, next_step)))}
