@@ -39,6 +39,23 @@ class Person:
             await asyncio.sleep(0.02)
 
 
+class Caller:
+    """Gives the next reply after each question. A digit is a key."""
+
+    def __init__(self, replies):
+        self._replies = list(replies)
+        self.on_words = self.on_key = None
+
+    async def speak(self, text):
+        print("agent:", text, flush=True)
+        if text.endswith(("Book the visit?", "Which will it be?")):
+            asyncio.get_running_loop().call_later(0.2, self._reply, self._replies.pop(0))
+
+    def _reply(self, reply):
+        print("person:", reply, flush=True)
+        (self.on_key if reply.isdigit() else self.on_words)(reply)
+
+
 def launch_prompt():
     """A choice and a confirm to speak, with a draft and a long list between them to show."""
     return json.loads((FIXTURES / "prompts" / "launch.json").read_text())

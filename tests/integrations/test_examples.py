@@ -49,6 +49,11 @@ def test_speak_and_listen():
     assert not imported & ENGINES_AND_SERVERS
 
 
+def test_telephone():
+    answers = run("telephone")[0]["answers"]
+    assert (answers["day"]["selectedId"], answers["book"]["value"]) == ("Friday", True)
+
+
 @pytest.mark.usefixtures("whisper")
 def test_audio_frames():
     assert run("audio_frames")[0] is True

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 import pytest
 
 from rigs.polling import until_async
+from tests.support.calls import GO_ON
 from tests.support.hosts import HostScreen, no_network, policy_with, prompt  # noqa: F401
 from voiceprompt import actions
 
@@ -138,6 +139,79 @@ async def test_parallel_calls_take_turns_and_one_reply_answers_one(new_call):
         await until_async(lambda: len(call.results) == 2)
     answers = call.results[0]["answers"] | call.results[1]["answers"]
     assert (answers["go"]["value"], answers["tag"]["value"]) == (True, False)
+
+
+async def test_a_question_goes_to_the_model_which_then_goes_on_with_the_answers_so_far(new_call):
+    request = {"fields": prompt("menu")["fields"] + prompt("confirm")["fields"]}
+    async with new_call(request).running(policy=PATIENT) as call:
+        await call.question("Which branch")
+        await call.speak("nightly", "nightly")
+        await call.question("Apply the patch?")
+        await call.speak("What does it change?", "say-that-again")
+        pending = await call.result()
+        assert (pending["reason"], pending["heard"]) == ("asked_a_question", "What does it change?")
+        assert "answers" not in pending
+        await until_async(lambda: "Noted." in call.said)
+        await call.type(GO_ON)
+        await until_async(lambda: len(call.questions) == 3)
+        await call.question("Apply the patch?")
+        await call.speak("no, wait for the tests", "no")
+        await until_async(lambda: len(call.results) == 2)
+    final = call.results[1]
+    assert (final["promptId"], final["answers"]["base"]["selectedId"]) == (
+        pending["promptId"],
+        "next",
+    )
+    assert final["answers"]["go"]["value"] is False
+    assert "wait for the tests" in final["notes"]["go"]
+
+
+async def test_a_reply_over_a_long_list_stops_it_and_the_prompt_goes_on(new_call):
+    request = {"fields": prompt("menu")["fields"] + prompt("confirm")["fields"]}
+    call = new_call(request, speech_seconds={"Option 1": 40})
+    async with call.running(policy=PATIENT):
+        await call.listing()
+        await call.speak("the second one", "number-two")
+        await call.question("Apply the patch?")
+        await call.speak("yes", "yes")
+        assert (await call.result())["answers"]["base"]["selectedId"] == "next"
+        assert call.played_seconds < 30
+        await until_async(lambda: "Noted." in call.said)
+        assert call.model_heard == ["Ship it"]
+
+
+async def test_a_telephones_keys_answer_a_menu_and_a_risky_confirm(new_call):
+    request = {"fields": prompt("menu")["fields"] + prompt("risky")["fields"]}
+    call = new_call(request, speech_seconds={"Option 1": 40})
+    async with call.running(policy=PATIENT):
+        await call.listing()
+        await call.press("2")
+        await call.question("backups")
+        await call.press("1")
+        await call.question("To be safe")
+        assert any("9 goes ahead" in text for text in call.said)
+        await call.press("9")
+        answers = (await call.result())["answers"]
+    assert (answers["base"]["selectedId"], answers["go"]) == ("next", YES)
+
+
+async def test_in_livekit_only_the_callers_keys_count():
+    async with framework("livekit")(prompt("confirm")).running(policy=PATIENT) as call:
+        await call.question("Apply the patch?")
+        await call.press("1", by="supervisor")
+        await call.press("2")
+        assert (await call.result())["answers"]["go"]["value"] is False
+        assert len(call.questions) == 1
+
+
+async def test_in_livekit_a_typed_reply_stays_out_of_the_models_context():
+    async with framework("livekit")(prompt("confirm")).running(policy=PATIENT) as call:
+        await call.question("Apply the patch?")
+        await call.type("yes")
+        assert (await call.result())["answers"] == {"go": YES}
+        await call.type("Thank you.")
+        await until_async(lambda: call.model_heard[-1] == "Thank you.")
+    assert call.model_heard == ["Ship it", "Thank you."]
 
 
 async def test_a_pipecat_interruption_withdraws_the_prompt_and_the_conversation_goes_on():

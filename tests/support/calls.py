@@ -14,6 +14,7 @@ from voiceprompt import actions
 RATE = 16_000
 FRAME_BYTES = 2 * RATE // 50
 SPEECH_SECONDS = 0.05
+GO_ON = "Fine, go on"
 
 
 class Call:
@@ -27,11 +28,19 @@ class Call:
         self.hold_at, self.held = None, False  # the speaker stalls on these words, until let go
         self._microphone = bytearray()
 
+    def next_requests(self, results):
+        """The model's calls. It goes on with a pending prompt, once the person has spoken again."""
+        if results and "reason" in results[-1] and self.model_heard[-1] == GO_ON:
+            return [{"promptId": results[-1]["promptId"]}]
+        return [] if results else self.requests
+
     def synthesize(self, text, rate):
         self.said.append(text)
         if text == self.hold_at:
             self.hold_at, self.held = None, True
-        return b"\0\1" * int(rate * self._speech_seconds.pop(text, SPEECH_SECONDS))
+        begun = next((words for words in self._speech_seconds if text.startswith(words)), None)
+        seconds = self._speech_seconds.pop(begun, SPEECH_SECONDS)
+        return b"\0\1" * int(rate * seconds)
 
     async def play(self, seconds):
         await until_async(lambda: not self.held)
@@ -48,6 +57,10 @@ class Call:
         self.transcripts.append(transcript)
         self._microphone += pcm(clip)
         await until_async(lambda: not self._microphone)
+
+    async def listing(self):
+        """Returns once the question has been played, and its choices have begun."""
+        await until_async(lambda: any(text.startswith("Option 1") for text in self.said))
 
     async def question(self, words):
         """Returns once a question with these words has been played, and a reply is awaited."""

@@ -4,10 +4,11 @@ import asyncio
 import json
 import time
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 from livekit import rtc
 from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, AgentSession, APIError, llm, stt, tts
-from livekit.agents.voice import io
+from livekit.agents.voice import io, room_io
 
 from examples.livekit_agent import build_agent
 from rigs.polling import until_async
@@ -91,15 +92,21 @@ class Thought(llm.LLMStream):
         call.model_heard = [i.text_content for i in items if getattr(i, "role", "") == "user"]
         results = [item for item in items if item.type == "function_call_output"]
         call.results = [json.loads(item.output) for item in results if not item.is_error]
+        requests = call.next_requests(call.results) if len(call.results) == len(results) else []
         asked = [
             llm.FunctionToolCall(
                 name="PromptForUserInput", arguments=json.dumps(r), call_id=f"c{n}"
             )
-            for n, r in enumerate(() if results else call.requests)
+            for n, r in enumerate(requests, len(results))
         ]
         content = "Noted." if results else "One moment."
         delta = llm.ChoiceDelta(role="assistant", content=content, tool_calls=asked)
         self._event_ch.send_nowait(llm.ChatChunk(id="chunk", delta=delta))
+
+
+def participant(identity):
+    kind = rtc.ParticipantKind.PARTICIPANT_KIND_SIP
+    return SimpleNamespace(identity=identity, kind=kind, sid=identity, attributes={})
 
 
 class LiveKitCall(Call):
@@ -124,7 +131,7 @@ class LiveKitCall(Call):
         self.session.input.audio, self.session.output.audio = microphone, speaker
         self.agent = build_agent(on_event=self.events.append, **options)
         self.agent.stt_node = self._stt_node_with_interims(self.agent.stt_node)
-        await self.session.start(self.agent)
+        await self._start_in_a_room()
         try:
             await self.type("Ship it")
             yield self
@@ -133,6 +140,10 @@ class LiveKitCall(Call):
 
     async def type(self, text):
         self.session.generate_reply(user_input=text)
+
+    async def press(self, key, *, by="caller"):
+        tone = rtc.SipDTMF("0123456789*#".index(key), key, participant(by))
+        self.room.emit("sip_dtmf_received", tone)
 
     async def interim(self, text):
         self._events.put_nowait(transcript(stt.SpeechEventType.INTERIM_TRANSCRIPT, text))
@@ -149,6 +160,17 @@ class LiveKitCall(Call):
 
     def voice(self):
         return self.session.current_agent._voice
+
+    async def _start_in_a_room(self):
+        """The room has no server. It gives the events of a caller who joins and presses keys."""
+        self.room = rtc.Room()
+        self.room._local_participant = participant("agent")
+        without_media = dict.fromkeys(("audio_input", "audio_output", "text_output"), False)
+        options = room_io.RoomOptions(participant_identity="caller", **without_media)
+        await self.session.start(
+            self.agent, room=self.room, room_options=options, session_host=False
+        )
+        self.room.emit("participant_connected", participant("caller"))
 
     def _stt_node_with_interims(self, usual):
         async def node(audio, settings):

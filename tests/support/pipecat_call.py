@@ -5,6 +5,7 @@ import json
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
+from pipecat.audio.dtmf.types import KeypadEntry
 from pipecat.frames import frames
 from pipecat.pipeline.worker import PipelineWorker
 from pipecat.services.llm_service import LLMService
@@ -66,11 +67,11 @@ class Llm(LLMService):
         call.results = [json.loads(result) for result in results if result.startswith("{")]
         await self.push_frame(frames.LLMFullResponseStartFrame())
         await self.push_frame(frames.LLMTextFrame("Noted." if results else "One moment."))
-        if not results:
+        if len(call.results) == len(results) and (requests := call.next_requests(call.results)):
             await self.run_function_calls(
                 [
                     frames.FunctionCallFromLLM("PromptForUserInput", f"c{n}", each, frame.context)
-                    for n, each in enumerate(call.requests)
+                    for n, each in enumerate(requests, len(results))
                 ]
             )
         await self.push_frame(frames.LLMFullResponseEndFrame())
@@ -83,7 +84,7 @@ class PipecatCall(Call):
             audio_in_enabled=True, audio_out_enabled=True, audio_out_end_silence_secs=0
         )
         microphone, speaker = Microphone(params), Speaker(params)
-        self.stt, llm = Stt(), Llm()
+        self.microphone, self.stt, llm = microphone, Stt(), Llm()
         tts = Tts(push_start_frame=True, push_stop_frames=True, stop_frame_timeout_s=1)
         speaker.call = self.stt.call = llm.call = tts.call = self
         transport = SimpleNamespace(input=lambda: microphone, output=lambda: speaker)
@@ -109,6 +110,9 @@ class PipecatCall(Call):
     async def type(self, text):
         message = {"role": "user", "content": text}
         await self.worker.queue_frame(frames.LLMMessagesAppendFrame([message], run_llm=True))
+
+    async def press(self, key):
+        await self.microphone.push_frame(frames.InputDTMFFrame(KeypadEntry(key)))
 
     async def interim(self, text):
         await self.stt.push_frame(frames.InterimTranscriptionFrame(text, "person", ""))

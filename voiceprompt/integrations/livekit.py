@@ -10,14 +10,14 @@ from typing import Any
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.dialogue.actions import Report
 from voiceprompt.integrations.calls import Calls
-from voiceprompt.prompt.tool import TOOL_NAME, input_schema
+from voiceprompt.prompt.tool import TOOL_NAME
 from voiceprompt.routing.loading import PolicyLike
 from voiceprompt.screen.protocol import Screen
 from voiceprompt.voice.hosted.transcript_voice import TranscriptVoice
 
 try:
     from livekit import agents, rtc
-    from livekit.agents import llm, stt, tts
+    from livekit.agents import llm, room_io, stt, tts
 except ModuleNotFoundError as error:
     raise ImportError(f"{error}. Run `pip install 'voiceprompt[livekit]'`.") from error
 
@@ -32,27 +32,40 @@ def prompt_tool(
     screen: Screen | None = None,
     timeout_seconds: float | None = None,
     on_event: Callable[[Report], None] | None = None,
+    keypad: bool = False,
 ) -> llm.Tool:
     """A tool for an agent's `tools`. It asks with that agent's own STT and TTS."""
     calls = Calls(policy, screen, timeout_seconds, on_event)
 
     async def call(raw_arguments: dict[str, object], context: agents.RunContext[Any]) -> str:
         await context.wait_for_playout()  # the model's own last words
-        task = _PromptTask(calls, raw_arguments, context.session)
+        task = _PromptTask(calls, raw_arguments, context.session, keypad=keypad)
         try:
             return json.dumps(await task, ensure_ascii=False)
         finally:
             await task.stop()
 
-    schema = {"name": TOOL_NAME, "description": calls.description, "parameters": input_schema()}
+    schema = {"name": TOOL_NAME, "description": calls.description, "parameters": calls.schema}
     return agents.function_tool(call, raw_schema=schema)
+
+
+def _room_io_of(session: agents.AgentSession[Any]) -> room_io.RoomIO | None:
+    try:
+        return session.room_io
+    except RuntimeError:  # it was started without a room
+        return None
 
 
 class _PromptTask(agents.AgentTask[dict[str, Any]]):
     """Has the session while a prompt is open. We end turns ourselves, so none reaches a model."""
 
     def __init__(
-        self, calls: Calls, arguments: dict[str, object], session: agents.AgentSession[Any]
+        self,
+        calls: Calls,
+        arguments: dict[str, object],
+        session: agents.AgentSession[Any],
+        *,
+        keypad: bool,
     ) -> None:
         host = session.current_agent
         while isinstance(host, _PromptTask):  # a parallel call, which waits for its turn
@@ -69,7 +82,8 @@ class _PromptTask(agents.AgentTask[dict[str, Any]]):
         )
         self._host: agents.Agent = host
         self._calls, self._arguments = calls, arguments
-        self._voice = TranscriptVoice(self._speak)
+        self._voice = TranscriptVoice(self._speak, interruptible=True, keypad=keypad)
+        self._room_io = _room_io_of(session)
         self._asking: asyncio.Task[dict[str, Any]] | None = None
         self._typed_ids: set[str] = set()
         self._sounded = False
@@ -79,6 +93,8 @@ class _PromptTask(agents.AgentTask[dict[str, Any]]):
         self.session.on("user_state_changed", self._watch_person)
         self.session.on("agent_state_changed", self._watch_playback)
         self.session.on("error", self._watch_errors)
+        if self._room_io is not None:
+            self._room_io.room.on("sip_dtmf_received", self._watch_keys)
         if self.session.user_state == "speaking":
             self._voice.speech_started()
         self._asking = asyncio.create_task(self._calls.answer(self._arguments, self._voice))
@@ -88,9 +104,16 @@ class _PromptTask(agents.AgentTask[dict[str, Any]]):
         self.session.off("user_state_changed", self._watch_person)
         self.session.off("agent_state_changed", self._watch_playback)
         self.session.off("error", self._watch_errors)
+        if self._room_io is not None:
+            self._room_io.room.off("sip_dtmf_received", self._watch_keys)
         await self.stop()
         if not self.done():  # the host moved on to another agent
             self.complete(llm.ToolError("The prompt was withdrawn. This is not consent."))
+
+    @property
+    def chat_ctx(self) -> llm.ChatContext:
+        """What the session merges into the host's context afterwards: no reply without question."""
+        return llm.ChatContext.empty() if self.done() else super().chat_ctx
 
     async def stop(self) -> None:
         if self._asking is not None and self._asking.cancel():
@@ -161,6 +184,12 @@ class _PromptTask(agents.AgentTask[dict[str, Any]]):
             self._voice.speech_started(seconds_ago=max(0.0, time.time() - change.created_at))
         else:
             self._voice.speech_stopped()
+
+    def _watch_keys(self, tone: rtc.SipDTMF) -> None:
+        """Only the keys of the participant whom the session listens to."""
+        person = self._room_io and self._room_io.linked_participant
+        if person and tone.participant and tone.participant.identity == person.identity:
+            self._voice.press(tone.digit)
 
     def _watch_transcripts(self, event: stt.SpeechEvent) -> None:
         final = event.type is stt.SpeechEventType.FINAL_TRANSCRIPT

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.dialogue.actions import Report
 from voiceprompt.integrations.calls import Calls
-from voiceprompt.prompt.tool import TOOL_NAME, input_schema
+from voiceprompt.prompt.tool import TOOL_NAME
 from voiceprompt.routing.loading import PolicyLike
 from voiceprompt.screen.protocol import Screen
 from voiceprompt.voice.hosted.transcript_voice import TranscriptVoice
@@ -38,7 +38,7 @@ _UNFINISHED = (
     frames.EagerTranscriptionFrame,
     frames.UserBackchannelFrame,
 )
-_THE_PERSONS = (frames.TranscriptionFrame, *_UNFINISHED, *_STARTS)
+_THE_PERSONS = (frames.TranscriptionFrame, frames.InputDTMFFrame, *_UNFINISHED, *_STARTS)
 
 
 class PromptProcessor(FrameProcessor):
@@ -57,16 +57,17 @@ class PromptProcessor(FrameProcessor):
         timeout_seconds: float | None = None,
         on_event: Callable[[Report], None] | None = None,
         vad_analyzer: VADAnalyzer | None = None,
+        keypad: bool = False,
     ) -> None:
         super().__init__()
         self._calls = Calls(policy, screen, timeout_seconds, on_event)
-        self._voice = TranscriptVoice(self._speak)
+        self._voice = TranscriptVoice(self._speak, interruptible=True, keypad=keypad)
         self._open_calls: list[FunctionCallParams] = []
         self._vad, self._vad_is_ready = vad_analyzer, False
         self._vad_is_upstream = self._vad_hears_speech = False
         self._sounded = False
         self._tts_error: str | None = None
-        schema = input_schema()
+        schema = self._calls.schema
         self.tool = FunctionSchema(
             TOOL_NAME, self._calls.description, schema["properties"], schema["required"], self._call
         )
@@ -138,6 +139,8 @@ class PromptProcessor(FrameProcessor):
             self._voice.hear(frame.text)
         elif isinstance(frame, _UNFINISHED):
             self._voice.hear(frame.text, final=False)
+        elif isinstance(frame, frames.InputDTMFFrame):
+            self._voice.press(frame.button.value)
         elif isinstance(frame, frames.VADUserStartedSpeakingFrame):
             self._voice.speech_started(seconds_ago=frame.start_secs)
         elif isinstance(frame, frames.VADUserStoppedSpeakingFrame):

@@ -66,6 +66,49 @@ async def test_a_yes_begun_in_the_question_is_no_answer(whisper, share_in_questi
     assert heard in ("silence", "unclear")
 
 
+async def reply_over_a_list(recognizer, *, in_question=b"", in_list):
+    """What the first turn meant, and whether the list was cut short."""
+    events, cut = [], []
+
+    async def speak(text):
+        if not text.startswith("Option 1"):
+            voice.feed(in_question)
+            return
+        voice.feed(in_list)
+        try:
+            await until_async(lambda: not voice._waiting)
+            await asyncio.sleep(0 if in_question else 60)
+        except asyncio.CancelledError:
+            cut.append(text)
+            raise
+        asyncio.get_running_loop().call_later(0.05, voice.feed, quiet(5))
+
+    voice = voiceprompt.AudioVoice(speak, recognizer, sample_rate=16_000, interruptible=True)
+    policy = policy_with(dialogue={"retries": 0}, timeouts={"reply_seconds": 4})
+    asking = asyncio.create_task(
+        voiceprompt.ask_async(
+            prompt("menu"), policy=policy, voice=voice, screen=None, on_event=events.append
+        )
+    )
+    await until_async(lambda: any(isinstance(event, actions.Replied) for event in events))
+    asking.cancel()
+    await asyncio.gather(asking, return_exceptions=True)
+    return next(e.interpretation for e in events if isinstance(e, actions.Replied)), bool(cut)
+
+
+async def test_a_name_said_over_the_list_stops_it_and_is_read_back(whisper):
+    meant, was_cut = await reply_over_a_list(whisper, in_list=pcm("nightly") + quiet(3))
+    assert (meant.outcome, meant.answer.selected_id, was_cut) == ("check", "next", True)
+
+
+async def test_where_our_question_comes_back_nothing_is_taken_from_the_list(whisper):
+    echo = pcm("talk")[:32_000]
+    meant, was_cut = await reply_over_a_list(
+        whisper, in_question=echo, in_list=pcm("nightly") + quiet(3)
+    )
+    assert (meant.outcome, was_cut) == ("silence", False)
+
+
 async def test_audio_that_stops_after_a_yes_is_a_fault_and_no_answer(whisper):
     async def speak(text):
         asyncio.get_running_loop().call_soon(voice.feed, pcm("yes"))

@@ -9,10 +9,19 @@ import numpy as np
 
 from voiceprompt.base.errors import BadInput, Unavailable
 from voiceprompt.base.settings import load_settings
-from voiceprompt.dialogue.question import Heard, Turn
+from voiceprompt.dialogue.confidence import understand
+from voiceprompt.dialogue.question import Heard, Outcome, Turn
 from voiceprompt.voice.audio.samples import RATE, Samples
 from voiceprompt.voice.audio.vad import SpeechDetector
-from voiceprompt.voice.hosted.speech import HostSpeech, Speak, credence
+from voiceprompt.voice.hosted.speech import (
+    UNCLEAR,
+    HostSpeech,
+    Speak,
+    credence,
+    credence_over_list,
+    is_part_of,
+    question_and_list,
+)
 from voiceprompt.voice.listening import Listening
 from voiceprompt.voice.local.streams import resampler
 from voiceprompt.voice.recognizers import Recognizer, load
@@ -23,7 +32,7 @@ _TAIL_SECONDS = 1.0
 _PAUSE_SECONDS = 0.4
 # If it lasts longer than an echo trails, the person was talking, and is asked again.
 _ECHO_SECONDS = 1.0
-_UNCLEAR = Heard(sound=True)
+_NO_REPLY = (Outcome.UNCLEAR, Outcome.SILENCE)
 
 
 def load_recognizer(name: str | None = None) -> Recognizer:
@@ -35,17 +44,24 @@ class AudioVoice:
     """Implements `Voice` for one person. Use it from one event loop.
 
     The host feeds it all the while, silence included. Voices may share one recognizer.
+    It is `interruptible` if cancelling `speak` stops the sound.
     """
 
     def __init__(
-        self, speak: Speak, recognizer: Recognizer, *, sample_rate: int, channels: int = 1
+        self,
+        speak: Speak,
+        recognizer: Recognizer,
+        *,
+        sample_rate: int,
+        channels: int = 1,
+        interruptible: bool = False,
     ) -> None:
         if sample_rate not in _RATES or channels < 1:
             raise BadInput("Give a sample rate from 8,000 to 192,000, and at least one channel.")
         if isinstance(recognizer, str):
             raise BadInput(f"Give voiceprompt.load_recognizer({recognizer!r}), not its name.")
         self._speech, self._recognizer, self._channels = HostSpeech(speak), recognizer, channels
-        self._resample = resampler(sample_rate)
+        self._resample, self._interruptible = resampler(sample_rate), interruptible
         self._odd_bytes = b""
         self._tail: Samples = np.zeros(0, np.float32)  # the latest sound outside a turn
         self._waiting: deque[Samples] | None = None
@@ -77,27 +93,50 @@ class AudioVoice:
         await self._speech.say(text)
 
     async def ask(self, turn: Turn) -> Heard:
-        if not await self._speech.say(turn.text):
-            return _UNCLEAR
-        tail, self._tail = self._tail, self._tail[:0]
-        self._waiting = waiting = deque[Samples]()
+        question, choices = question_and_list(turn) if self._interruptible else (turn.text, "")
+        if not await self._speech.say(question):
+            return UNCLEAR
         try:
-            hearing = await asyncio.to_thread(
-                _Hearing, turn, self._recognizer, tail, self._speech.lately(turn)
-            )
-            while True:
-                samples = await self._next(waiting, turn.question.policy.timeouts.reply_seconds)
-                if heard := await asyncio.to_thread(hearing.feed, samples):
-                    return heard
+            if choices and (heard := await self._list(turn, choices)):
+                return heard
+            hearing = await self._begin_hearing(turn)
+            while not (heard := await self._hear_more(hearing)):
+                pass
+            return heard
         finally:
             self._waiting = None
 
     async def acknowledge(self) -> None:
         pass
 
-    async def _next(self, waiting: deque[Samples], patience_seconds: float) -> Samples:
+    async def _list(self, turn: Turn, choices: str) -> Heard | None:
+        """Says the choices, up to a reply that is understood."""
+        async with self._speech.saying_more(choices) as saying:
+            hearing = await self._begin_hearing(turn, over_list=True)
+            if hearing.overlaps:  # our question came back, and so would the choices
+                self._waiting = None
+                await saying
+            while self._waiting is not None and (not saying.done() or hearing.has_begun):
+                if not (heard := await self._hear_more(hearing)):
+                    continue
+                is_unclear = understand(turn.question, heard).outcome in _NO_REPLY
+                if not is_unclear or (saying.done() and heard.sound):
+                    return heard
+                hearing = await self._begin_hearing(turn, over_list=True)
+            return None if saying.result() else UNCLEAR
+
+    async def _begin_hearing(self, turn: Turn, *, over_list: bool = False) -> "_Hearing":
+        tail, self._tail = self._tail, self._tail[:0]
+        if self._waiting is None:
+            self._waiting = deque()
+        said = self._speech.lately(turn)
+        return await asyncio.to_thread(_Hearing, turn, self._recognizer, tail, said, over_list)
+
+    async def _hear_more(self, hearing: "_Hearing") -> Heard | None:
+        waiting = self._waiting
+        assert waiting is not None
         try:
-            async with asyncio.timeout(patience_seconds):
+            async with asyncio.timeout(hearing.turn.question.policy.timeouts.reply_seconds):
                 while not waiting:
                     self._news.clear()
                     await self._news.wait()
@@ -106,19 +145,25 @@ class AudioVoice:
             raise Unavailable("The host stopped sending audio.") from None
         samples = np.concatenate(waiting)
         waiting.clear()
-        return samples
+        return await asyncio.to_thread(hearing.feed, samples)
 
 
 class _Hearing:
     """One turn's sound from the end of its question on, with time counted in samples."""
 
-    def __init__(self, turn: Turn, recognizer: Recognizer, tail: Samples, said: str) -> None:
-        self._turn, self._recognizer, self._said = turn, recognizer, said
+    def __init__(
+        self, turn: Turn, recognizer: Recognizer, tail: Samples, said: str, over_list: bool
+    ) -> None:
+        self.turn, self._recognizer, self._said, self._over_list = turn, recognizer, said, over_list
         self._seconds = 0.0
         self._detector = SpeechDetector()
         spoke = any(frame.speech for frame in self._detector.feed(tail))
-        overlaps = spoke and self._detector.quiet_seconds < _PAUSE_SECONDS
-        self._listening = None if overlaps else self._listen()
+        self.overlaps = spoke and self._detector.quiet_seconds < _PAUSE_SECONDS
+        self._listening = None if self.overlaps else self._listen()
+
+    @property
+    def has_begun(self) -> bool:
+        return self._listening is not None and self._listening.speech_start_seconds is not None
 
     def feed(self, samples: Samples) -> Heard | None:
         for piece in np.array_split(samples, len(samples) // (RATE // 50) + 1):
@@ -133,23 +178,28 @@ class _Hearing:
         heard = self._listening.feed(piece)
         if heard is None or not heard.hypotheses:
             return heard
-        theirs = min(credence(h.text, self._said, self._turn.question) for h in heard.hypotheses)
+        theirs = min(self._credence(hypothesis.text) for hypothesis in heard.hypotheses)
         if not theirs:
             self._listening = self._listen()
-            return None if self._seconds < self._turn.timeout_seconds else _UNCLEAR
+            return None if self._seconds < self.turn.timeout_seconds else UNCLEAR
         weighed = (replace(h, confidence=h.confidence * theirs) for h in heard.hypotheses)
-        return replace(heard, hypotheses=tuple(weighed))
+        return replace(heard, hypotheses=tuple(weighed), early=self._over_list)
+
+    def _credence(self, text: str) -> float:
+        if self._over_list and is_part_of(text, self._said, self.turn.question):
+            return credence_over_list(text, self._said, self.turn.question, is_begun=False)
+        return credence(text, self._said, self.turn.question)
 
     def _pass_over(self, piece: Samples) -> Heard | None:
         self._detector.feed(piece)
         if self._detector.quiet_seconds < _PAUSE_SECONDS:
-            too_long = self._seconds > self._turn.question.policy.timeouts.turn_seconds
+            too_long = self._seconds > self.turn.question.policy.timeouts.turn_seconds
             return Heard(sound=True, overran=True) if too_long else None
         if self._seconds > _ECHO_SECONDS + _PAUSE_SECONDS:
-            return _UNCLEAR
+            return UNCLEAR
         self._listening = self._listen()
         return None
 
     def _listen(self) -> Listening:
-        turn = self._turn
+        turn = self.turn
         return Listening(turn.question, self._recognizer, timeout_seconds=turn.timeout_seconds)

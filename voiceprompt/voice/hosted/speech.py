@@ -3,16 +3,20 @@
 import asyncio
 import re
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 
 from rapidfuzz import fuzz
 
 from voiceprompt.base.errors import BadInput, Unavailable
-from voiceprompt.dialogue.question import Question, Stage, Turn
+from voiceprompt.dialogue.confidence import understand
+from voiceprompt.dialogue.question import Heard, Question, Stage, Turn
 from voiceprompt.language.speech import heard_words, spoken
 
 # Says the text and returns when the sound has ended, with False if it was cut short.
 Speak = Callable[[str], Awaitable[object]]
+
+UNCLEAR = Heard(sound=True)
 
 _SENTENCE_END = re.compile(r"(?<=[.?!。？！])\s+")
 _ALIKE_PERCENT = 85  # an echo is seldom transcribed letter for letter
@@ -40,6 +44,20 @@ class HostSpeech:
         if not text:
             return True
         self._latest.append(text)
+        return await self._play(text)
+
+    @asynccontextmanager
+    async def saying_more(self, text: str) -> AsyncIterator[asyncio.Task[bool]]:
+        """Goes on from what was just said, until it is over or the block is left."""
+        self._latest[-1] += f" {text}"
+        saying = asyncio.create_task(self._play(text))
+        try:
+            yield saying
+        finally:
+            saying.cancel()
+            await asyncio.gather(saying, return_exceptions=True)
+
+    async def _play(self, text: str) -> bool:
         try:
             async with asyncio.timeout(
                 _SLOWEST_START_SECONDS + len(text) / _SLOWEST_CHARS_A_SECOND
@@ -47,6 +65,14 @@ class HostSpeech:
                 return await self._speak(text) is not False
         except TimeoutError:
             raise Unavailable("The host's voice did not finish speaking.") from None
+
+
+def question_and_list(turn: Turn) -> tuple[str, str]:
+    """What must be heard whole, and the choices after it, over which a reply may come."""
+    question, choices = turn.text[: turn.must_hear_chars], turn.text[turn.must_hear_chars :]
+    if turn.question.field.choices and question.strip():
+        return question.strip(), choices.strip()
+    return turn.text, ""
 
 
 def is_part_of(transcript: str, said: str, question: Question) -> bool:
@@ -63,9 +89,20 @@ def credence(transcript: str, said: str, question: Question) -> float:
     if not _is_echo(heard, said, question):
         return 1.0
     if _quotes_an_entry(heard, question):
-        needed = question.policy.confidence
-        return (needed.read_back + needed.choice) / 2  # it may be either, so it is read back
+        return _either(question)
     return 0.0
+
+
+def credence_over_list(quote: str, said: str, question: Question, *, is_begun: bool) -> float:
+    """The same for words of ours, heard while we list the choices. Only a name may be a reply."""
+    is_name = understand(question, Heard.from_text(quote)).answer is not None
+    return _either(question) if is_begun or (is_name and credence(quote, said, question)) else 0.0
+
+
+def _either(question: Question) -> float:
+    """It may be the person's or an echo, so it is read back."""
+    needed = question.policy.confidence
+    return (needed.read_back + needed.choice) / 2
 
 
 def _quotes_an_entry(heard: str, question: Question) -> bool:

@@ -1,0 +1,133 @@
+"""One turn's reply, put together from a host's transcripts or a telephone's keys."""
+
+import math
+from dataclasses import dataclass, replace
+
+from voiceprompt.dialogue import keypad
+from voiceprompt.dialogue.confidence import UNCLEAR_QUIET_SECONDS, quiet_needed_seconds, understand
+from voiceprompt.dialogue.expected import takes_free_text
+from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Turn
+from voiceprompt.voice.hosted.activity import TRANSCRIPT_LAG_SECONDS, Activity
+from voiceprompt.voice.hosted.speech import UNCLEAR, credence, credence_over_list, is_part_of
+
+MOST_FRAGMENTS = 200
+_NEXT_KEY_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Fragment:
+    text: str
+    confidence: float
+    began: float
+    arrived: float
+    is_key: bool = False
+
+
+class Reply:
+    """The fragments of one turn's reply, and when the turn may end."""
+
+    def __init__(self, turn: Turn, activity: Activity) -> None:
+        self.turn, self._activity = turn, activity
+        self._listed_from = math.inf  # when only the list of choices was left to say
+        self._opened_at = math.inf  # when all had been said
+        self._fragments: list[Fragment] = []
+        self._understood: tuple[Heard, Interpretation] | None = None  # until the fragments change
+        self._has_echo = False
+        limits = turn.question.policy.timeouts
+        dictation = takes_free_text(turn.question)
+        self._longest_seconds = limits.dictation_seconds if dictation else limits.turn_seconds
+
+    def begin_list(self, now: float) -> None:
+        self._listed_from = now
+
+    def open(self, now: float) -> None:
+        self._forget_idle(now)
+        self._listed_from, self._opened_at = min(self._listed_from, now), now
+
+    def is_understood(self) -> bool:
+        if not self._fragments:
+            return False
+        return understand(self.turn.question, self._so_far()[0]).outcome is not Outcome.UNCLEAR
+
+    def add(self, fragment: Fragment, said: str) -> None:
+        if len(self._fragments) > MOST_FRAGMENTS:
+            return
+        if self._opened_at == math.inf:
+            self._forget_idle(fragment.began)
+        if theirs := 1.0 if fragment.is_key else self._credence(fragment, said):
+            self._fragments.append(replace(fragment, confidence=fragment.confidence * theirs))
+            self._understood = None
+        else:
+            self._has_echo = True
+
+    def verdict(self) -> tuple[float, Heard]:
+        """When the turn ends unless more is heard, and with what."""
+        busy_until = self._activity.busy_until()
+        if not self._fragments:
+            silent_at = self._opened_at + self.turn.timeout_seconds
+            if busy_until <= silent_at:
+                return silent_at, Heard()
+            return min(busy_until, silent_at + self._longest_seconds), UNCLEAR
+        heard, quiet_seconds = self._so_far()
+        quiet_since = max(self._fragments[-1].arrived, self._activity.last_sign, self._opened_at)
+        ends_at = max(quiet_since + quiet_seconds, busy_until)
+        began = max(self._fragments[0].began, self._opened_at)
+        limit = began + self._longest_seconds + TRANSCRIPT_LAG_SECONDS + quiet_seconds
+        if ends_at > limit or len(self._fragments) > MOST_FRAGMENTS:
+            return min(limit, ends_at), replace(heard, overran=True)
+        # Speech that was never transcribed may have taken the reply back. Keys are for noise.
+        is_whole = heard.keys or self._activity.untranscribed_since is None
+        return ends_at, heard if is_whole else UNCLEAR
+
+    def _credence(self, fragment: Fragment, said: str) -> float:
+        text, question = fragment.text, self.turn.question
+        is_ours = fragment.began < self._opened_at and is_part_of(text, said, question)
+        if is_ours and (fragment.began < self._listed_from or self._has_echo):
+            return 0.0
+        # Once a reply has begun nothing is left out of it: the missing part could be a "no".
+        if is_ours:
+            return credence_over_list(text, said, question, is_begun=bool(self._fragments))
+        if self._fragments or fragment.began < self._opened_at:
+            return 1.0
+        return credence(text, said, question)
+
+    def _forget_idle(self, now: float) -> None:
+        """Drops what was over well before now and meant nothing, as the reply is still to come."""
+        if not self._fragments:
+            return
+        last = self._fragments[-1]
+        pause_seconds = _NEXT_KEY_SECONDS if last.is_key else UNCLEAR_QUIET_SECONDS
+        if now - last.arrived >= pause_seconds and not self.is_understood():
+            self._fragments, self._understood = [], None
+
+    def _so_far(self) -> tuple[Heard, float]:
+        question = self.turn.question
+        if self._understood is None:
+            heard = self._joined()
+            self._understood = heard, understand(question, heard)
+        heard, meant = self._understood
+        began = min(fragment.began for fragment in self._fragments)
+        answers = meant.answer is not None or meant.correction is not None
+        quiet_seconds = self._quiet_seconds(heard, meant)
+        if began < self._listed_from and answers:
+            return UNCLEAR, quiet_seconds
+        return replace(heard, early=began < self._opened_at), quiet_seconds
+
+    def _joined(self) -> Heard:
+        texts = [fragment.text.strip() for fragment in self._fragments]
+        kinds = {fragment.is_key for fragment in self._fragments}
+        if len(kinds) > 1:
+            return UNCLEAR  # either may take the other back
+        if True in kinds:
+            return Heard.from_keys("".join(texts))
+        return Heard.from_text(" ".join(texts), min(each.confidence for each in self._fragments))
+
+    def _quiet_seconds(self, heard: Heard, meant: Interpretation) -> float:
+        question = self.turn.question
+        change_of_mind = question.policy.timeouts.change_of_mind_seconds
+        if heard.keys:
+            more_seconds = 0 if keypad.is_complete(question, heard.keys) else _NEXT_KEY_SECONDS
+            return max(change_of_mind, more_seconds)
+        # With no detector, we learn of more speech only once it has been said and transcribed.
+        lag_seconds = 0 if self._activity.is_reported else change_of_mind
+        return quiet_needed_seconds(question, meant) + lag_seconds
