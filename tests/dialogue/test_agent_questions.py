@@ -85,6 +85,31 @@ def test_a_description_that_makes_an_option_risky_is_always_said_with_its_whole_
     assert warning in talk.said
 
 
+def test_a_risky_description_is_said_with_its_operators():
+    talk = talk_about(menu([*STORES, ("Rebuild", "Runs `make clean && rm shop.db`.")]))
+    assert "make clean and then R M shop dot D B" in talk.said
+
+
+def test_details_are_offered_once_in_a_prompt():
+    talk = Conversation({"fields": [menu(), menu(id="again")]})
+    talk.say("Postgres")
+    assert talk.said.endswith("3, Flat files. Which will it be?")
+
+
+@pytest.mark.parametrize(
+    ("labels", "said"),
+    [
+        (["/pr-review", "/review"], "slash review"),
+        (["Environment variable", "--verbose flag"], "dash dash verbose flag"),
+        (["lib/shop/order.rb", "lib/shop/cart.rb"], "cart dot rb"),
+        (["web/index.html", "shop/index.html"], "shop slash index dot html"),
+        (["C", "C++"], "C plus plus"),
+    ],
+)
+def test_a_label_is_taken_as_it_was_said(labels, said):
+    assert describe(read(asking(menu([(label, None) for label in labels])), said)) == "answer 2"
+
+
 def test_labels_that_only_count_come_with_their_descriptions():
     options = [(f"Option {letter}", text) for letter, (_, text) in zip("ABC", STORES, strict=True)]
     assert "A separate server" in talk_about(menu(options)).said

@@ -143,8 +143,9 @@ def _offers(question: Question, language: Language) -> str:
     """What there is besides the choices that were read out."""
     field, script = question.field, script_of(question.field, question.policy)
     offers = []
-    if any(script.said_of(entry) != entry.description for entry in script.entries.values()):
-        offers.append("details_on_request")
+    if script.holds_back:
+        known = any(script_of(each, question.policy).holds_back for each in question.earlier)
+        offers += [] if known else ["details_on_request"]
     elif field.choices and field.takes_own_words:
         offers.append("select_other")
     if any(choice.preview for choice in field.choices):

@@ -26,21 +26,13 @@ def paths_in(text: str) -> list[str]:
     return [found.rstrip(".:") for found in _PATH.findall(text[:_MOST_CHARS])]
 
 
-def by_name(text: str, language: Language, rivals: Collection[str]) -> str:
-    """Each path is as much of its end as tells it from its `rivals`, and operators are words."""
+def by_name(text: str, language: Language, rivals: Collection[str] | None = None) -> str:
+    """Operators become words. A path is whole, or as much of it as tells it from its `rivals`."""
     if not _is_short(text):
         return text
     text = _PATH.sub(lambda path: _path(path[0], language, rivals), _unangled(text))
     names = language.file.marks | language.file.symbols
     return _GROUPING.sub(" ", _OPERATOR.sub(lambda mark: f" {names[mark[0][:2]]} ", text))
-
-
-def whole(text: str, language: Language) -> str:
-    """For what is risky: paths lose nothing, and operators stay, to be shown rather than said."""
-    if not _is_short(text):
-        return text
-    text = _PATH.sub(lambda path: _path(path[0], language, None), _unangled(text))
-    return _GROUPING.sub(" ", text)
 
 
 def _is_short(text: str) -> bool:

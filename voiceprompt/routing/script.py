@@ -6,12 +6,13 @@ from functools import lru_cache
 from itertools import accumulate
 
 from voiceprompt.language import Language, code
-from voiceprompt.language.speech import seconds_to_say
+from voiceprompt.language.speech import seconds_to_say, spoken
 from voiceprompt.prompt.fields import Choice, Field
 from voiceprompt.routing import risk
 from voiceprompt.routing.policy import Policy
 
 _MOST_TAGGED_CHARS = 500
+_CODE_MARK = re.compile(r"[/\\+@]|\.[A-Za-z]|(?<!\w)-[A-Za-z]")
 _TAG = re.compile(r"\s*(?:[(\[]\s*(\w+)\s*[)\]]|(?:\s[-–—]|,)\s(\w+)$|^(\w+):)")
 
 
@@ -37,6 +38,10 @@ class Script:
         """The description that an entry is read out with."""
         return entry.description if entry.risky or not self.brief else ""
 
+    @property
+    def holds_back(self) -> bool:
+        return any(self.said_of(entry) != entry.description for entry in self.entries.values())
+
 
 @lru_cache(maxsize=256)
 def script_of(field: Field, policy: Policy) -> Script:
@@ -50,7 +55,7 @@ def script_of(field: Field, policy: Policy) -> Script:
     paths = {path for text in texts + written for path in code.paths_in(text)}
 
     def worded(text: str, risky: bool) -> str:
-        return code.whole(text, language) if risky else code.by_name(text, language, paths)
+        return code.by_name(text, language, None if risky else paths)
 
     entries = {}
     for choice in field.choices:
@@ -72,7 +77,10 @@ def script_of(field: Field, policy: Policy) -> Script:
 
 def names_for(choice: Choice, language: Language) -> tuple[str, ...]:
     """All that picks it by voice, its own name first."""
-    names = (plain_label(choice.label, language), choice.label, *(choice.aliases or ()))
+    label = plain_label(choice.label, language)
+    names = [label, choice.label, *(choice.aliases or ())]
+    if len(label) <= _MOST_TAGGED_CHARS and _CODE_MARK.search(label):  # "slash review"
+        names += [spoken(code.by_name(label, language, rivals), language) for rivals in (None, ())]
     return tuple(dict.fromkeys(names))
 
 
