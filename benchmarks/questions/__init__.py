@@ -1,0 +1,1 @@
+"""How the coding agents' questions fare by voice."""
