@@ -1,30 +1,30 @@
-// Written by `voiceprompt install opencode`, which rewrites all but the next line.
+// Written by `voiceprompt install opencode`, which rewrites all of it but SETTINGS.
 // Options for the hook, such as "--policy", "cautious", go at the end of its "args".
 const SETTINGS = {};
 
 import { spawn } from "node:child_process";
 
+// What a call may ask for next, once it has been let out of the project.
+const OWN_PERMISSIONS = ["bash", "edit", "read", "glob", "grep"];
+
 /** Runs the hook, and gives the calls that it prints. A hook that fails decides nothing. */
-function runHook(payload, signal) {
-  return new Promise((resolve) => {
-    const hook = spawn(SETTINGS.command, SETTINGS.args, {
-      stdio: ["pipe", "pipe", "ignore"],
-      windowsHide: true,
-      signal,
-    });
-    const output = [];
-    hook.stdout.on("data", (chunk) => output.push(chunk));
-    hook.on("error", () => resolve("")).on("close", () => resolve(Buffer.concat(output)));
+async function runHook(payload, signal) {
+  const output = await new Promise((resolve) => {
+    const options = { stdio: ["pipe", "pipe", "ignore"], windowsHide: true, signal };
+    const hook = spawn(SETTINGS.command, SETTINGS.args, options);
+    const chunks = [];
+    hook.stdout.on("data", (chunk) => chunks.push(chunk));
+    hook.on("error", () => resolve("")).on("close", () => resolve(`${Buffer.concat(chunks)}`));
     hook.stdin.on("error", () => {}).end(JSON.stringify(payload));
-  }).then((output) => (output.length ? JSON.parse(output).calls : []));
+  });
+  return output ? JSON.parse(output).calls : [];
 }
 
 export const Voiceprompt = async ({ client, directory, worktree }) => {
   const waiting = new Map(); // what stops a hook, by the id of its request or its idle session
-  const allowedOutside = new Set(); // calls that were allowed whole, and will ask once more
+  const running = new Map(); // for each session, its tool calls by id
 
-  // This client has no method for these routes.
-  const post = (call) => client._client.post(call);
+  const post = (call) => client._client.post(call); // it has no method for these routes
 
   async function rootOf(id) {
     const { data } = await client.session.get({ path: { id } });
@@ -36,18 +36,19 @@ export const Voiceprompt = async ({ client, directory, worktree }) => {
     return runHook({ ...event, directory, worktree, rootSessionID, title, ...more }, signal);
   }
 
-  async function ask(id, event, details) {
+  async function ask(id, event, call) {
+    const { sessionID, permission } = event.properties;
     const stop = new AbortController();
     waiting.set(id, stop);
-    const more = await details();
-    const calls = more ? await tell(event, more, stop.signal) : [];
+    const latest = await client.session.messages({ path: { id: sessionID }, query: { limit: 1 } });
+    const { info, parts } = latest.data[0];
+    const more = event.type === "session.idle" ? { info, parts } : { info, call };
+    const calls = await tell(event, more, stop.signal);
     if (waiting.get(id) !== stop) return;
     waiting.delete(id);
-    const { permission, tool } = event.properties;
-    if (permission === "external_directory" && more?.call && calls[0]?.body.reply === "once") {
-      allowedOutside.add(tool.messageID + tool.callID);
-    }
-    for (const call of calls) await post(call);
+    // The person heard the whole call, so its second request is not asked again.
+    if (call) call.isAllowed = permission === "external_directory" && calls[0]?.body.reply === "once";
+    for (const each of calls) await post(each);
   }
 
   /** The hub is told first, so that its history says why. */
@@ -56,35 +57,20 @@ export const Voiceprompt = async ({ client, directory, worktree }) => {
     if (waiting.delete(id)) await tell(event).finally(() => stop.abort());
   }
 
-  async function callOf({ sessionID, tool }) {
-    if (!tool) return {};
-    const path = { id: sessionID, messageID: tool.messageID };
-    const { info, parts } = (await client.session.message({ path })).data;
-    const part = parts.find((each) => each.callID === tool.callID);
-    const isKnown = part?.state.status === "running";
-    return { info, call: isKnown ? { tool: part.tool, input: part.state.input } : undefined };
-  }
-
-  /** Nothing for a subagent's turn, or for one that failed or was interrupted. */
-  async function resultOf(id) {
-    const [last] = (await client.session.messages({ path: { id }, query: { limit: 1 } })).data;
-    return last?.info.finish === "stop" && !last.info.error && (await rootOf(id)).id === id && last;
-  }
-
   async function handle(event) {
     const { id, requestID, sessionID, status, tool, permission } = event.properties;
+    const call = running.get(sessionID)?.get(tool?.callID);
     switch (event.type) {
       case "permission.asked":
-        if (["bash", "edit", "read"].includes(permission) && tool) {
-          if (allowedOutside.delete(tool.messageID + tool.callID)) {
-            return post({ url: `/permission/${id}/reply`, body: { reply: "once" } });
-          }
+        if (call?.isAllowed && OWN_PERMISSIONS.includes(permission)) {
+          return post({ url: `/permission/${id}/reply`, body: { reply: "once" } });
         }
-        return ask(id, event, () => callOf(event.properties));
+        return ask(id, event, call);
       case "question.asked":
-        return ask(id, event, () => callOf(event.properties));
+        return ask(id, event, call);
       case "session.idle":
-        return SETTINGS.turns && !waiting.has(sessionID) && ask(sessionID, event, () => resultOf(sessionID));
+        running.delete(sessionID);
+        return SETTINGS.turns && !waiting.has(sessionID) && ask(sessionID, event);
       case "permission.replied":
       case "question.replied":
       case "question.rejected":
@@ -96,6 +82,12 @@ export const Voiceprompt = async ({ client, directory, worktree }) => {
     }
   }
 
-  // It is not awaited, so OpenCode's own dialog shows meanwhile, and stays if we fail.
-  return { event: async ({ event }) => void handle(event).catch(() => {}) };
+  return {
+    "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
+      const calls = running.get(sessionID) ?? new Map();
+      running.set(sessionID, calls.set(callID, { tool, input: args }));
+    },
+    // It is not awaited, so OpenCode's own dialog shows meanwhile, and stays if we fail.
+    event: async ({ event }) => void handle(event).catch(() => {}),
+  };
 };

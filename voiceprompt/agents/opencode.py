@@ -51,7 +51,8 @@ def _read(payload: Json) -> events.HookEvent | None:
             return events.QuestionsAsked(
                 session=session, call=call, blocks=False, questions=questions
             )
-        case "session.idle":
+        # Not for a subagent's turn, or for one that failed or was interrupted.
+        case "session.idle" if payload["info"].get("finish") == "stop" and not session.subagent:
             parts = [part["text"] for part in payload["parts"] if part["type"] == "text"]
             return events.TurnEnded(session=session, blocks=False, markdown="\n\n".join(parts))
         case "permission.replied" | "question.replied" | "question.rejected" | "session.status":
@@ -68,10 +69,10 @@ def _is_plan(payload: Json) -> bool:
 def _request(payload: Json, folder: str) -> tools.ToolRequest | None:
     """The event says little, so the plugin adds the call that it is about."""
     about = payload["properties"]
-    permission, details = text(about["permission"]), about.get("metadata", {})
-    call = payload.get("call") or {"tool": permission, "input": details}
-    if permission == "doom_loop":  # not about what the call does
-        return tools.OtherTool(folder=folder, name=permission, arguments=details)
+    permission, call = text(about["permission"]), payload.get("call")
+    if call is None or permission == "doom_loop":  # which is not about what the call does
+        details = {"patterns": about.get("patterns"), **about.get("metadata", {})}
+        return tools.OtherTool(folder=folder, name=permission, arguments=details, is_malformed=True)
     tool = text(call["tool"])
     server = SERVER_NAME if tool.startswith(f"{SERVER_NAME}_") else None
     return payloads.request_for(tool, dict(call["input"]), folder, _TOOLS, server)
