@@ -90,6 +90,25 @@ def test_bad_input_and_calls_that_are_not_ours_ask_nothing(call):
     assert paths.read_address() is None
 
 
+def test_a_request_past_the_size_limit_is_refused_and_left_to_the_agent():
+    call = json.dumps(permission("Bash", command="ls; " * 300_000))
+    done = voiceprompt("hook", "codex", "--say", "yes", stdin=call)
+    assert (done.returncode, done.stdout) == (0, "") and "limit" in done.stderr
+    assert not voiceprompt("history", "--json").stdout
+
+
+def test_an_unattended_run_is_not_stalled_and_a_switch_overrules_that(home):
+    (home / "settings.toml").write_text("open_browser = false")
+    headless = {"CLAUDE_CODE_ENTRYPOINT": "sdk-cli", "CLAUDE_CODE_SESSION_ID": "1"}
+    assert hook(NPM_TEST, env=headless) is None
+    assert hook(NPM_TEST, "yes", env={"VOICEPROMPT_HOOKS": "off"}) is None
+    assert paths.read_address() is None
+    assert hook(NPM_TEST, "yes", env=headless) == ALLOW
+    briefly = ["--policy", "screen-only", "--timeout", "0.1"]
+    assert hook(NPM_TEST, options=briefly, env=headless | {"VOICEPROMPT_HOOKS": "on"}) is None
+    assert len(voiceprompt("history", "--json").stdout.splitlines()) == 2
+
+
 def test_multiple_choice_questions_are_answered_in_the_tools_input():
     call = permission("AskUserQuestion", event="PreToolUse", questions=QUESTIONS)
     output = hook(call, "redis", "lint and coverage", "yes")

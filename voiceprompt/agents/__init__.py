@@ -40,6 +40,8 @@ class Agent(NamedTuple):
     has_rule_for: Callable[[Json], bool] = lambda scope: False
     # Gives a test, to be run now and then, of whether the person has turned to the keyboard.
     watch: Callable[[Json], Callable[[], bool]] = lambda payload: lambda: False
+    # Whether the agent was told to get on without a person, so that asking would only stall it.
+    is_unattended: Callable[[Json], bool] = lambda payload: False
 
 
 def agent_named(name: str) -> Agent:

@@ -27,8 +27,6 @@ _RULE_SYNTAX = re.compile(r"[][*?\\(){}!#]")
 
 def read(payload: Json) -> events.HookEvent | None:
     session = claude_format.session_in(payload, NAME)
-    if _is_unattended(session):
-        return None
     about = _about_session(payload)
     if about.get("nameSource") != "derived":  # as "shop-c5" is
         session = session._replace(name=text_or_none(about.get("name")))
@@ -56,9 +54,9 @@ def read(payload: Json) -> events.HookEvent | None:
     return None
 
 
-def _is_unattended(session: events.AgentSession) -> bool:
+def is_unattended(payload: Json) -> bool:
     """As under `claude -p`. Variables that were only inherited name another session."""
-    is_ours = os.environ.get("CLAUDE_CODE_SESSION_ID", session.id) == session.id
+    is_ours = os.environ.get("CLAUDE_CODE_SESSION_ID") in (None, payload.get("session_id"))
     return is_ours and os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli"
 
 
@@ -152,10 +150,9 @@ def reply(payload: Json, decision: events.Decision) -> Json:
             said = f"The user replied, through voiceprompt. Go on with this:\n\n{instruction}"
             return claude_format.output("Stop", additionalContext=said)
         case events.Allowed(grant) if payload["tool_name"] == _PLAN_TOOL:
-            mode = "acceptEdits" if grant else "default"
-            change: Json = {"type": "setMode", "mode": mode, "destination": "session"}
-            # An allow without the input is ignored.
-            return claude_format.verdict(decision, updatedInput=given, updatedPermissions=[change])
+            change: Json = {"type": "setMode", "mode": "acceptEdits", "destination": "session"}
+            more = {"updatedPermissions": [change]} if grant else {}
+            return claude_format.verdict(decision, updatedInput=given, **more)  # or it is ignored
         case events.Allowed(grant, dict(scope)):
             change = {
                 "type": "addRules",
@@ -229,4 +226,6 @@ def target() -> "Target":
     return Target(server, others, turns, "Restart Claude Code.")
 
 
-AGENT = Agent("Claude Code", read, reply, target, lambda scope: bool(_rules_for(scope)), watch)
+AGENT = Agent(
+    "Claude Code", read, reply, target, lambda scope: bool(_rules_for(scope)), watch, is_unattended
+)

@@ -34,11 +34,9 @@ def read(payload: Json) -> events.HookEvent | None:
                 "Bash": _command,
                 "apply_patch": partial(_patch, transcript=transcript),
             }
-            request = claude_format.request_in(payload, session, readers)
-            reviewer = _latest(transcript, "turn_context").get("approvals_reviewer") or "user"
-            if request is not None and reviewer == "user":  # and not "Approve for me"
+            if request := claude_format.request_in(payload, session, readers):
                 return events.PermissionAsked(session=session, request=request)
-        case "Stop" if _latest(transcript, "session_meta").get("source") != "exec":
+        case "Stop":
             return events.TurnEnded(
                 session=session,
                 markdown=text_or_none(payload.get("last_assistant_message")) or "",
@@ -47,6 +45,14 @@ def read(payload: Json) -> events.HookEvent | None:
         case "SessionEnd":
             return events.SessionEnded(session=session)
     return None
+
+
+def is_unattended(payload: Json) -> bool:
+    """Under `codex exec`, and for a request that "Approve for me" will review."""
+    transcript = payload.get("transcript_path")
+    if claude_format.event_name(payload) == claude_format.PERMISSION:
+        return _latest(transcript, "turn_context").get("approvals_reviewer") not in (None, "user")
+    return _latest(transcript, "session_meta").get("source") == "exec"
 
 
 def _latest(transcript: object, kind: str) -> Json:
@@ -121,4 +127,4 @@ def target() -> "Target":
     return Target(server, others, (hook("Stop"),), next_step)
 
 
-AGENT = Agent("Codex", read, reply, target, watch=watch)
+AGENT = Agent("Codex", read, reply, target, watch=watch, is_unattended=is_unattended)

@@ -38,7 +38,7 @@ _DOES_MORE_THAN_LOOK = re.compile(
 )
 _QUOTED = re.compile(r"""'[^']*'|"[^"$`]*\"""")
 _QUIETING = re.compile(r"\d?>&\d|[\d&]?>\s*/dev/null|(?<=git) --no-pager")
-_NEVER_PROMPTS = {"--allow-all", "--allow-all-tools", "--yolo", "-p", "--prompt"}
+_NEVER_PROMPTS = {"--allow-all", "--allow-all-tools", "--yolo"}
 # An earlier `install` saved these, and they overrule the values of a later login.
 _OF_ONE_LOGIN = (
     "DISPLAY",
@@ -62,7 +62,7 @@ def read(payload: Json) -> events.HookEvent | None:
     elif payload.get("toolName") == _QUESTION_TOOL and "toolResult" not in payload:
         questions = payloads.shaped(lambda: _questions(payload), "a form of choices")
         return events.QuestionsAsked(session=session, questions=questions)
-    elif "stopReason" in payload and {"-p", "--prompt"}.isdisjoint(_command_line()):
+    elif "stopReason" in payload:
         return events.TurnEnded(
             session=session,
             markdown=_last_message(payload.get("transcriptPath")),
@@ -72,6 +72,10 @@ def read(payload: Json) -> events.HookEvent | None:
     elif "reason" in payload:
         return events.SessionEnded(session=session)
     return None
+
+
+def is_unattended(_payload: Json) -> bool:
+    return not {"-p", "--prompt"}.isdisjoint(_command_line())
 
 
 def _command(
@@ -263,4 +267,4 @@ def target() -> "Target":
     return Target(server, others, (hook("agentStop"),), "Restart Copilot CLI.")
 
 
-AGENT = Agent("Copilot", read, reply, target)
+AGENT = Agent("Copilot", read, reply, target, is_unattended=is_unattended)

@@ -20,7 +20,7 @@ from voiceprompt.hub.client.sync import HubClient
 from voiceprompt.hub.operations import News, Said
 from voiceprompt.hub.project import project_of
 
-SWITCH = "VOICEPROMPT_HOOKS"
+SWITCH = "VOICEPROMPT_HOOKS"  # "off" asks nothing, and "on" asks even where nobody seems to be
 
 _LOOK_SECONDS = 0.2
 _MAX_INPUT_BYTES = 32 * 1024 * 1024  # a tool's whole output comes with the news that it has run
@@ -39,9 +39,12 @@ def run(args: argparse.Namespace) -> Exit:
     payload = parse_json(read_text("-", max_bytes=_MAX_INPUT_BYTES), "The hook's input")
     if not isinstance(payload, dict):
         raise BadInput("The hook's input should be a JSON object.")
-    agent = agent_named(args.agent)
-    event = None if os.environ.get(SWITCH) == "off" else agent.read(payload)
+    agent, switch = agent_named(args.agent), os.environ.get(SWITCH)
+    event = None if switch == "off" else agent.read(payload)
     if isinstance(event, events.AskingEvent):
+        # Replies that come with the command stall nothing.
+        if switch != "on" and not args.script and agent.is_unattended(payload):
+            return Exit.OK
         watching = (event, agent.watch(payload))
         threading.Thread(target=_exit_once_unneeded, args=watching, daemon=True).start()
         if decision := _ask(event, args):
