@@ -168,6 +168,62 @@ def test_a_moved_installation_is_repaired_and_the_users_options_stay(user, monke
     assert hooks.read_text().count("hook codex") == hooks.read_text().count("--timeout 5") == 2
 
 
+def hooks_in(path):
+    found = json.loads(path.read_text())["hooks"]
+    return {event: hook for event, (group,) in found.items() for hook in group["hooks"]}
+
+
+def test_an_older_set_up_gets_the_new_hooks_with_the_users_options(user):
+    def as_first_released(matcher):
+        command = "/old/voiceprompt hook claude-code --policy cautious --timeout 90"
+        hook = {"type": "command", "command": command, "timeout": 600}
+        return [{"matcher": matcher, "hooks": [hook]}]
+
+    old = {"PermissionRequest": "*", "PreToolUse": "AskUserQuestion"}
+    hooks = {event: as_first_released(matcher) for event, matcher in old.items()}
+    path = save(user, ".claude/settings.json", json.dumps({"hooks": hooks}))
+    install("claude-code")
+    assert {"PostToolUse", "UserPromptSubmit"} < set(hooks_in(path))
+    assert "Stop" not in hooks_in(path)
+    install("claude-code", "--turns")
+    hooks = hooks_in(path)
+    assert hooks["PermissionRequest"]["command"].endswith(" --policy cautious --timeout 90")
+    assert hooks["PermissionRequest"]["timeout"] > 3600
+    assert hooks["Stop"]["command"].endswith("hook claude-code --policy cautious")
+    assert "/old/" not in path.read_text()
+
+
+@pytest.mark.parametrize("agent", AGENT_NAMES)
+def test_turns_stay_on_until_they_are_turned_off(user, agent):
+    def settings_after(*options):
+        assert install(agent, *options) == 0
+        return {path: data for path, data in everything_in(user).items() if path.suffix != ".bak"}
+
+    without, with_turns = settings_after(), settings_after("--turns")
+    assert with_turns != without
+    assert settings_after() == with_turns
+    assert settings_after("--no-turns") == without
+
+
+def test_opencodes_plugin_is_renewed_and_keeps_the_users_options(user):
+    install("opencode")
+    path = user / ".config/opencode/plugins/voiceprompt.js"
+    edited = path.read_text().replace('"]};', '", "--policy", "cautious"]};')
+    path.write_text(edited + "// Of an older release.\n")
+    install("opencode")
+    assert path.read_text() == edited and '"cautious"]};' in edited
+
+
+def test_copilot_keeps_no_variable_of_one_login(user, monkeypatch):
+    monkeypatch.setenv("XAUTHORITY", "/run/now")
+    saved = {"XAUTHORITY": "/run/before", "DISPLAY": ":1", "MINE": "1"}
+    servers = {"mcpServers": {"voiceprompt": {"env": saved}}}
+    path = save(user, ".copilot/mcp-config.json", json.dumps(servers))
+    install("copilot")
+    env = json.loads(path.read_text())["mcpServers"]["voiceprompt"]["env"]
+    assert set(env) == {"MINE", "VOICEPROMPT_HOME", "VOICEPROMPT_CACHE"}
+
+
 @pytest.mark.parametrize(
     "text",
     [

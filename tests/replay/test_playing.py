@@ -30,11 +30,28 @@ IN_A_TURN = {
     "answer": ('say = "canary"', '"canary"', '"staging"'),
     "refused": ('touch = "notes"', "false", "true"),
 }
+OF_A_HOOK = {
+    "risky": ("false", "true"),
+    "decision": ('"allow"', '"deny"'),
+    "output": ('{ behavior = "allow" }', '{ behavior = "deny" }'),
+}
 
 
 def test_the_tables_above_are_complete():
-    assert set(OVERALL) == set(Expectation.model_fields)
+    assert {*OVERALL, *OF_A_HOOK} == set(Expectation.model_fields)
     assert set(IN_A_TURN) == set(TurnExpectation.model_fields)
+
+
+@pytest.mark.parametrize("key", OF_A_HOOK)
+def test_an_expectation_of_a_hook_holds_or_fails(tmp_path, key):
+    payload = '{ toolName = "bash", toolInput = { command = "npm test" } }'
+    start = f'version = 2\nturns = ["yes"]\nhook = {{ agent = "copilot", payload = {payload} }}'
+    path = tmp_path / "hook.scenario.toml"
+    for value, verdict in zip(OF_A_HOOK[key], ("passed", "failed"), strict=True):
+        path.write_text(f"{start}\nexpect.{key} = {value}")
+        result = run_scenario(path)
+        assert result.verdict == verdict
+    assert result.problems[0].startswith(f"expect.{key}")
 
 
 @pytest.mark.parametrize("key", OVERALL)
