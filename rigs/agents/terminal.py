@@ -6,6 +6,7 @@ Each function that is named for an agent gives its command and variables, for a 
 import json
 import os
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -53,6 +54,15 @@ class Terminal:
     def text(self):
         return "\n".join(line.rstrip() for line in self._screen.display).strip()
 
+    def commands(self):
+        """Of the processes that the agent has running."""
+        found = []
+        with suppress(psutil.NoSuchProcess):
+            for process in psutil.Process(self._child.pid).children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    found.append(process.cmdline())
+        return found
+
     def wait_for(self, text):
         until(lambda: text in self.text, f"{text!r} in the terminal")
 
@@ -62,6 +72,7 @@ class Terminal:
     def enter(self, line):
         self.press(line)
         self.wait_for(line)
+        time.sleep(0.3)  # or Enter is taken for a part of something pasted
         self.press("\r")
 
     def _draw(self):
@@ -111,6 +122,7 @@ def opencode(url):
         "OPENCODE_DISABLE_AUTOUPDATE": "1",
         "OPENCODE_DISABLE_MODELS_FETCH": "1",
         "OPENCODE_EXPERIMENTAL_PLAN_MODE": "1",
+        "npm_config_offline": "true",  # or with any plugin it tries npm for a minute
     }
     return [_program("opencode", "bin/opencode")], env
 
@@ -139,3 +151,6 @@ def codex(url):
     ]
     options = [word for setting in settings for word in ("-c", setting)]
     return [_program("@openai/codex", "vendor/*/bin/codex"), *options], {"MOCK_KEY": KEY}
+
+
+LAUNCHERS = {"claude-code": claude_code, "codex": codex, "opencode": opencode, "copilot": copilot}

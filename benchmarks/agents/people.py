@@ -1,0 +1,70 @@
+"""The person of a working day. Each gives a function that makes one reply."""
+
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from unittest import mock
+
+from benchmarks.agents.scripts import Typed
+from rigs.hub import Tab
+from rigs.polling import until
+from rigs.room import Room
+from voiceprompt.base.settings import Settings, settings_file
+from voiceprompt.hub.client.sync import HubClient
+from voiceprompt.voice import recognizers, synthesis
+
+_VOICE = Settings(synthesizer="piper", rate=165)
+
+
+def download_models():
+    recognizers.download(_VOICE.recognizer)
+    synthesis.download(_VOICE)
+
+
+def _open_page():
+    with HubClient.connect() as hub:
+        hub.open_page(browser=False)
+        return Tab(hub.url())
+
+
+@contextmanager
+def on_the_page(_replies):
+    settings_file().write_text('policy = "screen-only"\nopen_browser = false\n')
+    tab = _open_page()
+
+    def answer(reply, terminal):
+        prompt_id = tab.only_open()
+        if isinstance(reply, Typed):
+            terminal.wait_for(reply.after)
+            time.sleep(1)  # an agent ignores keys that come with its dialog
+            terminal.enter(reply.line)
+            ending = until(lambda: tab.forms()[prompt_id]["origin"].get("ending"), "a withdrawal")
+            assert ending == "overtaken", ending
+            Path("withdrawn").touch()
+            return
+        form = tab.forms()[prompt_id]
+        field = form["prompt"]["fields"][0]["id"]
+        given = {"revision": form["view"]["revision"], "answers": {field: reply.on_page}}
+        given |= {"notes": {field: reply.note}} if reply.note else {}
+        act = ("submit", given) if reply.on_page else ("cancel", {})
+        status, said = tab.act(prompt_id, act[0], **act[1])
+        assert status == 200, said
+
+    yield answer
+
+
+@contextmanager
+def by_voice(replies):
+    """Synthetic speech, played into a virtual microphone at each listening cue."""
+    settings_file().write_text("open_browser = false\n")
+    texts = {text for reply in replies for text in reply.spoken}
+    clips = {text: synthesis.render(text, _VOICE) for text in texts}
+    with Room() as room, mock.patch.dict("os.environ", room.env):
+        room.hum()
+
+        def answer(reply, _terminal):
+            for text in reply.spoken:
+                room.wait_until_listening()
+                room.say(clips[text])
+
+        yield answer
