@@ -44,7 +44,7 @@ def plan(markdown):
         ("| a | b |\n|-|-|\n| 1 | 2 |", "A table."),
         ("Changed `src/shop/cart/total.md:12`.", "Changed total dot M D."),
         ("See https://example.com/a/b?c=1.", "See a link."),
-        ("✅ The tests pass 🎉\n\n- ✔ Lint\n- ✗ Types", "The tests pass. Lint. cross mark Types."),
+        ("✅ The tests pass 🎉\n\n- ✔ Lint\n- ❌ Types", "The tests pass. Lint. cross mark Types."),
         ("Done.\n\nWhich one?\n\n1. Merge\n2. Rebase", "Done. Which one?"),
     ],
 )

@@ -20,7 +20,8 @@ _SHORT_OPENING_WORDS = 12  # "Done!" alone is no gist
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Za-z]\.[a-z]\.)(?<!\bvs\.) +|(?<=[。？！])")
 _LINE_NUMBER = re.compile(r":\d[\d:-]*$")
-_TICK = re.compile(r"^\[[ xX]\] |[✅✓✔]")  # it adds nothing to the words beside it
+# Ticks and pictures add nothing to the words beside them, as a cross or a warning sign does.
+_ORNAMENT = re.compile(r"^\[[ xX]\] |[✅✓✔✨\U0001f300-\U0001faff]")
 _STOPS = ".,;:!?"
 
 
@@ -169,7 +170,7 @@ def _said(inline: Token, language: Language) -> str:
             pieces.append(_name_of_code(token.content, language))
         else:
             pieces.append(" " if token.type.endswith("break") else token.content)
-    words = _TICK.sub(" ", "".join(pieces)).split()
+    words = _ORNAMENT.sub(" ", "".join(pieces)).split()
     said = spoken(" ".join(_name_of_word(word, language) for word in words), language)
     return said.lstrip(f"{_STOPS} ") if re.search(r"\w", said) else ""
 
