@@ -150,7 +150,7 @@ async def test_a_fault_after_a_yes_moves_the_question_on_with_its_reason(room, b
         await phone.evaluate(f"() => {{ {fault} }}")
         await expect(field(phone, "go")).to_contain_text(reason)
         await phone.evaluate("setHidden(false)")
-        await expect(talk_bar(phone)).to_contain_text("This device has the voice")
+        await until_async(lambda: tab.voice()["device"], "the voice's return")
         assert "answer" not in tab.view(prompt_id)["fields"]["go"]
         tab.act(prompt_id, "askAloud")
 
