@@ -46,10 +46,12 @@ def _questions() -> list[Turn]:
     ]
 
 
-async def self_answers(settings: Settings, count: int, loops: list[Loop] = LOOPS) -> Json:
+async def self_answers(
+    settings: Settings, count: int, loops: list[Loop] = LOOPS, *, in_browser: bool = False
+) -> Json:
     """Nobody replies. Anything but silence or an unclear sound is an answer of our own."""
     outcomes, questions, broken_off = Counter(), _questions(), 0
-    async with staged(settings) as (room, voice):
+    async with staged(settings, in_browser=in_browser) as (room, voice):
         for number, loop in in_each_loop(room, count, loops):
             turn = questions[number % len(questions)]
             turn = replace(turn, must_hear_chars=0, timeout_seconds=_LISTEN_SECONDS)
@@ -69,14 +71,20 @@ async def self_answers(settings: Settings, count: int, loops: list[Loop] = LOOPS
 
 
 async def replies(
-    settings: Settings, recordings: Recordings, count: int, seed: int, loops: list[Loop] = LOOPS
+    settings: Settings,
+    recordings: Recordings,
+    count: int,
+    seed: int,
+    loops: list[Loop] = LOOPS,
+    *,
+    in_browser: bool = False,
 ) -> Json:
     """Each clip is also heard straight from its file, to show what the room costs."""
     chance = random.Random(seed)
     words = ["yes", "no"] * 2 + [side for side in SIDES if side in recordings.words]
     clips = {w: chance.sample(found, len(found)) for w, found in recordings.words.items()}
     verdicts, by_gain, spoken = Counter(), Counter(), []
-    async with staged(settings) as (room, voice):
+    async with staged(settings, in_browser=in_browser) as (room, voice):
         for number, loop in in_each_loop(room, count, loops):
             word = words[number % len(words)]
             clips[word].append(path := clips[word].pop(0))

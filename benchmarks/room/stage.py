@@ -12,6 +12,7 @@ from unittest import mock
 
 import numpy as np
 
+from rigs.browser import chromium, open_page, talk_here
 from rigs.room import Room
 from rigs.samples import FIXTURES
 from voiceprompt.base.settings import Settings
@@ -19,7 +20,10 @@ from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.events import Reply
 from voiceprompt.dialogue.machine import Dialogue
 from voiceprompt.dialogue.question import Heard, Outcome, Turn
+from voiceprompt.hub.server.devices import HubDevices
 from voiceprompt.prompt.answers import Answer
+from voiceprompt.screen.server import LocalPage
+from voiceprompt.screen.voice_place import VoicePlace
 from voiceprompt.voice.audio.samples import RATE
 from voiceprompt.voice.local.voice import LocalVoice
 
@@ -61,7 +65,9 @@ class Recordings:
 
 
 @contextlib.asynccontextmanager
-async def staged(settings: Settings) -> AsyncIterator[tuple[Room, LocalVoice]]:
+async def staged(
+    settings: Settings, *, in_browser: bool = False
+) -> AsyncIterator[tuple[Room, LocalVoice]]:
     """With a home of its own, since the processes of one home take turns at the microphone."""
     with (
         Room(RATE, 1) as room,
@@ -69,11 +75,32 @@ async def staged(settings: Settings) -> AsyncIterator[tuple[Room, LocalVoice]]:
         mock.patch.dict(os.environ, room.env, VOICEPROMPT_HOME=home),
     ):
         room.hum()
-        async with LocalVoice(settings) as voice:
-            if problem := await voice.problem():
-                raise RuntimeError(problem)
-            await voice.ask(replace(turn_for(CONFIRM), text="", timeout_seconds=0.1))  # loads all
+        async with browser_voice(settings, room) if in_browser else LocalVoice(settings) as voice:
+            await warm_up(voice)
             yield room, voice
+
+
+@contextlib.asynccontextmanager
+async def browser_voice(settings: Settings, room: Room) -> AsyncIterator[LocalVoice]:
+    """The hub's voice, through a page in Chromium that has the room's devices."""
+    room.suit_a_browser()
+    place = VoicePlace(lambda _: None)
+    async with (
+        LocalPage(open_browser=False, voice_place=place) as server,
+        chromium(room) as browser,
+        LocalVoice(settings, devices=HubDevices(settings, place)) as voice,
+    ):
+        await talk_here(await open_page(browser, server.url))
+        link = place.browser
+        yield voice
+        if place.browser is not link:  # the room's devices would have stood in unnoticed
+            raise RuntimeError("The browser lost the voice.")
+
+
+async def warm_up(voice: LocalVoice) -> None:
+    if problem := await voice.problem():
+        raise RuntimeError(problem)
+    await voice.ask(replace(turn_for(CONFIRM), text="", timeout_seconds=0.1))
 
 
 def in_each_loop(room: Room, count: int, loops: list[Loop]) -> Iterator[tuple[int, Loop]]:

@@ -29,6 +29,11 @@ async def test_a_question_that_ends_in_yes_does_not_answer_itself(barge_in):
     assert figures["self_answers"] == 0
 
 
+async def test_a_question_does_not_answer_itself_through_a_browser():
+    figures = await echo.self_answers(Settings(), 1, [Loop(1, 300)], in_browser=True)
+    assert figures["self_answers"] == 0
+
+
 async def test_a_reply_is_taken_on_open_speakers():
     for seed in range(3):
         figures = await echo.replies(Settings(), CLIPS, 1, seed, [Loop(1, 300)])

@@ -1,4 +1,4 @@
-"""How soon the voice starts, and how soon it stops for someone who talks over it."""
+"""How soon the voice starts, stops for someone who talks over it, and has a reply."""
 
 import asyncio
 import itertools
@@ -15,13 +15,16 @@ from benchmarks.room.stage import (
     Json,
     Loop,
     Recordings,
+    browser_voice,
     in_each_loop,
     spread,
     staged,
     turn_for,
     verdict,
+    warm_up,
 )
 from rigs.air import BLOCK
+from rigs.room import next_cue
 from rigs.turns import trimmed
 from voiceprompt.base.settings import Settings
 from voiceprompt.voice.audio.samples import Audio, Samples, read_clip
@@ -37,17 +40,24 @@ _DESCRIPTION = "It moves all the billing rules into one module and renames a few
 _SPEAK_AFTER_SECONDS = (2.2, 3.0)
 _STOP_SECONDS = 0.4
 _NEVER_MS = 1000
+_REACTION_SECONDS = 0.6
 
 
 async def barge_in(
-    settings: Settings, recordings: Recordings, count: int, seed: int, loops: list[Loop] = LOOPS
+    settings: Settings,
+    recordings: Recordings,
+    count: int,
+    seed: int,
+    loops: list[Loop] = LOOPS,
+    *,
+    in_browser: bool = False,
 ) -> Json:
     """From the reply's first sound at the microphone to the last sound from the speaker."""
     chance = random.Random(seed)
     turn = turn_for({**CONFIRM, "description": _DESCRIPTION})
     stops = {loop: [] for loop in loops}
     verdicts = {loop: Counter() for loop in loops}
-    async with staged(settings) as (room, voice):
+    async with staged(settings, in_browser=in_browser) as (room, voice):
         microphone = room.record_microphone()
         for number, loop in in_each_loop(room, count, loops):
             word = ("yes", "no")[number % 2]
@@ -84,18 +94,71 @@ async def barge_in(
 
 def _arrival(clip: Audio, blocks: list[tuple[float, Samples]]) -> float:
     """When the microphone got the clip's first 10 ms that is within 20 dB of its loudest."""
+    return _when_heard(clip, _loud_samples(clip)[0], blocks)
+
+
+def _loud_samples(clip: Audio) -> np.ndarray:
+    level = np.convolve(np.square(clip.samples), np.ones(BLOCK), "same")
+    return np.flatnonzero(level > level.max() / 100)
+
+
+def _when_heard(clip: Audio, sample: int, blocks: list[tuple[float, Samples]]) -> float:
     recording = np.concatenate([block for _, block in blocks])
     size = len(recording) + len(clip.samples)
     cross = np.fft.rfft(recording, size) * np.fft.rfft(clip.samples, size).conj()
     likeness = np.fft.irfft(cross / (np.abs(cross) + 1e-9), size)[: len(recording)]
-    level = np.convolve(np.square(clip.samples), np.ones(BLOCK), "same")
-    word = np.argmax(level > level.max() / 100)
-    return blocks[(likeness.argmax() + word) // BLOCK][0]
+    return blocks[(likeness.argmax() + sample) // BLOCK][0]
 
 
 def _stop(sound_times: list[float], onset: float) -> float:
     times = [onset, *(at for at in sound_times if at > onset), np.inf]
     return next(at for at, then in itertools.pairwise(times) if then - at > _STOP_SECONDS)
+
+
+async def browser_delay(settings: Settings, recordings: Recordings, count: int, seed: int) -> Json:
+    """From a word's last loud sound at the microphone to the reply, by each way in turn."""
+    chance, turn = random.Random(seed), turn_for({**CONFIRM, "label": "Continue?"})
+    delays = {word: {"local": [], "browser": []} for word in ("no", "yes")}
+    verdicts = {"local": Counter(), "browser": Counter()}
+    async with staged(settings) as (room, local), browser_voice(settings, room) as browser:
+        await warm_up(browser)
+        microphone = room.record_microphone()
+        for _, word in zip(range(count), itertools.cycle(delays)):
+            clip = trimmed(read_clip(chance.choice(recordings.words[word])))
+            pair = {}
+            for way, voice in chance.sample([("local", local), ("browser", browser)], 2):
+                found, delay_ms = await _timed_reply(room, voice, turn, clip, word, microphone)
+                verdicts[way][found] += 1
+                if found == "taken":
+                    pair[way] = delay_ms
+                log.info("%s %s: %s, %d ms", way, word, found, delay_ms)
+            for way in pair if len(pair) == 2 else ():  # a doubtful reply is waited on for longer
+                delays[word][way].append(pair[way])
+    return {
+        "replies": count,
+        "wrong": sum(found["wrong"] for found in verdicts.values()),
+        "taken": {way: found["taken"] for way, found in verdicts.items()},
+        **{
+            word: {f"{way}_ms": spread(each) for way, each in ways.items()}
+            | {"pairs": len(ways["local"])}
+            | {"ratio": round(float(np.median(ways["browser"]) / np.median(ways["local"])), 2)}
+            for word, ways in delays.items()
+            if ways["local"]
+        },
+    }
+
+
+async def _timed_reply(room, voice, turn, clip, word, microphone) -> tuple[str, float]:
+    cues, asking = len(room.cues), asyncio.create_task(voice.ask(turn))
+    if not await next_cue(room, asking, cues):
+        return verdict(turn, await asking, word), 0.0
+    await asyncio.sleep(_REACTION_SECONDS)
+    microphone.clear()
+    player = room.say(clip, wait=False)
+    heard, replied_at = await asking, time.monotonic()
+    await asyncio.to_thread(player.wait)
+    ended_at = _when_heard(clip, _loud_samples(clip)[-1], microphone[:])
+    return verdict(turn, heard, word), 1000 * (replied_at - ended_at)
 
 
 async def first_sound(settings: Settings, count: int) -> Json:
