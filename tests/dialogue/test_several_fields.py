@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.conversation import Conversation
 from voiceprompt import Dialogue, events
-from voiceprompt.dialogue import transitions
+from voiceprompt.dialogue import turns
 from voiceprompt.dialogue.question import Interpretation, Outcome
 from voiceprompt.prompt.answers import ConfirmAnswer, SingleSelectAnswer
 
@@ -32,7 +32,7 @@ def mean(monkeypatch):
 
     def reply(talk, outcome, **meaning):
         with monkeypatch.context() as patch:
-            patch.setattr(transitions, "understand", lambda *_: Interpretation(outcome, **meaning))
+            patch.setattr(turns, "understand", lambda *_: Interpretation(outcome, **meaning))
             talk.say("words")
 
     return reply

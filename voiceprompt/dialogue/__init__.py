@@ -1,1 +1,1 @@
-"""The conversation about one prompt. Events go in and actions come out; it does no I/O."""
+"""The conversation about one prompt, with no I/O. `transitions.py` explains how it moves."""

@@ -58,7 +58,7 @@ class Dialogue:
     def turn(self) -> Turn | None:
         """The question that waits for a reply, if any."""
         talk = self._state.talk
-        return Transition(self.prompt, self.policy, self._state).turn(talk) if talk else None
+        return Transition(self.prompt, self.policy, self._state).turns.turn(talk) if talk else None
 
     def start(self, *, voice_problem: str | None = None) -> list[Action]:
         """Begins, or after an interruption begins again with the first open field."""

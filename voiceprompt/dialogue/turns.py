@@ -1,0 +1,257 @@
+"""The voice's conversation about one field, as `transitions.py` explains it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from voiceprompt.dialogue import actions as do
+from voiceprompt.dialogue import reasons, wording
+from voiceprompt.dialogue.asides import aside_in
+from voiceprompt.dialogue.confidence import understand
+from voiceprompt.dialogue.question import (
+    Ahead,
+    Heard,
+    Interpretation,
+    Outcome,
+    Question,
+    Stage,
+    Turn,
+)
+from voiceprompt.dialogue.reasons import ReasonCode
+from voiceprompt.dialogue.state import Talk
+from voiceprompt.dialogue.step import Step
+from voiceprompt.dialogue.wording import Notice, Wording
+from voiceprompt.prompt.answers import Answer
+from voiceprompt.prompt.fields import Field
+from voiceprompt.routing.risk import is_risky_answer
+from voiceprompt.routing.script import script_of
+
+# Replies that are no misses ("repeat", "wait", one more change) must also come to an end.
+MAX_TURNS_A_FIELD = 20
+
+
+def _patience_seconds(question: Question) -> float:
+    timeouts = question.policy.timeouts
+    holds_up_an_agent = question.field.is_optional and question.stage is Stage.ASKING
+    return timeouts.next_step_seconds if holds_up_an_agent else timeouts.reply_seconds
+
+
+class _Reply(NamedTuple):
+    question: Question
+    heard: Heard
+    meant: Interpretation
+
+    @property
+    def note(self) -> str:
+        """The words that came with an answer outlast its read-back."""
+        kept = self.question.note if self.meant.answer == self.question.proposed else ""
+        return self.meant.note or kept
+
+
+class Turns:
+    def __init__(self, step: Step) -> None:
+        self.step, self.state, self.merge = step, step.state, step.merge
+        self.prompt, self.policy = step.prompt, step.policy
+
+    def begin(self, field: Field) -> None:
+        self._ask(self._begin_talk(field))
+
+    def turn(self, talk: Talk) -> Turn:
+        question = self._question(talk)
+        return Turn(talk.turn_id, question, talk.text, talk.must_hear_chars, talk.timeout_seconds)
+
+    def supply(self, talk: Talk, given: Answer) -> None:
+        field = self.merge.field(talk.field_id)
+        answer = field.accept(given)
+        if is_risky_answer(answer, field, self.policy, self.prompt):
+            talk.stage, talk.proposed, talk.note = Stage.CONFIRMING_RISK, answer, ""
+            self._ask(talk)
+        else:
+            self._answer(field, answer)
+
+    def reply(self, talk: Talk, heard: Heard) -> None:
+        question = self._question(talk)
+        meant = understand(question, heard)
+        self.state.fields[talk.field_id].heard = meant.heard or None
+        self.state.last_words = meant.heard or self.state.last_words
+        self.step.actions.append(do.Replied(talk.field_id, meant))
+        if meant.answer is not None and meant.hint:
+            self.step.actions.append(do.Say(meant.hint))
+        moves = _MOVES_WHEN_OPTIONAL if question.field.is_optional else _MOVES
+        moves[meant.outcome](self, talk, _Reply(question, heard, meant))
+
+    # The moves
+
+    def _take(self, talk: Talk, reply: _Reply) -> None:
+        question, field = reply.question, reply.question.field
+        if self._ahead(reply) != question.ahead and talk.stage is not Stage.CONFIRMING_RISK:
+            self._read_back(talk, reply)  # it also answers fields that were not yet asked
+            return
+        answer = field.accept(reply.meant.answer)
+        self._answer(field, answer, reply.note, question.ahead if answer == talk.proposed else ())
+
+    def _read_back(self, talk: Talk, reply: _Reply) -> None:
+        talk.stage = Stage.CONFIRMING_RISK if reply.meant.risky else Stage.READING_BACK
+        talk.proposed = reply.question.field.accept(reply.meant.answer)
+        talk.note, talk.ahead = reply.note, self._ahead(reply)
+        self._ask(talk)
+
+    def _dictate(self, talk: Talk, reply: _Reply) -> None:
+        talk.stage = Stage.DICTATING
+        self._ask(talk)
+
+    def _start_afresh(self, talk: Talk, reply: _Reply) -> None:
+        talk.stage, talk.proposed = Stage.ASKING, self._starting_value(reply.question.field)
+        talk.note, talk.ahead = "", ()
+        self._miss(talk, reply)
+
+    def _miss_or_hand_back(self, talk: Talk, reply: _Reply) -> None:
+        aside = None if self.state.has_screen else aside_in(reply.question, reply.heard)
+        if aside and (self.state.hand_back or aside is ReasonCode.ASKED_FOR_PERSON):
+            self.step.stop(aside)
+        else:
+            self._miss(talk, reply)
+
+    def _miss(self, talk: Talk, reply: _Reply) -> None:
+        talk.misses += 1
+        if talk.misses <= self.policy.dialogue.retries:
+            question = self._question(talk)
+            self._ask(talk, wording.question(question, attempt=talk.misses, after=reply.meant))
+        elif reply.meant.outcome is Outcome.SILENCE:
+            self.step.hand_over(talk, reasons.NO_REPLY)
+        else:
+            self.step.hand_over(talk, reasons.NOT_UNDERSTOOD)
+
+    def _miss_or_let_go(self, talk: Talk, reply: _Reply) -> None:
+        """Only what took work to dictate is asked about again, and only once."""
+        if talk.misses or reply.heard.overran or not talk.stage.reads_back:
+            self.step.let_go(talk)
+        else:
+            self._miss(talk, reply)
+
+    def _end_unanswered(self, talk: Talk, reply: _Reply) -> None:
+        self.step.let_go(talk)
+
+    def _repeat(self, talk: Talk, reply: _Reply) -> None:
+        self._ask(talk)
+
+    def _help(self, talk: Talk, reply: _Reply) -> None:
+        self._ask(talk, wording.help(reply.question, reply.meant.hint))
+
+    def _wait(self, talk: Talk, reply: _Reply) -> None:
+        self.step.say(Notice.TAKE_YOUR_TIME)
+        self._ask(talk, Wording("", 0), self.policy.timeouts.wait_seconds)
+
+    def _show(self, talk: Talk, reply: _Reply) -> None:
+        if self.state.has_screen:
+            self.step.hand_over(talk, reasons.ASKED_TO_SEE)
+        else:
+            self.step.say(Notice.NO_SCREEN)
+            self._ask(talk)
+
+    def _call_off(self, talk: Talk, reply: _Reply) -> None:
+        self.step.say(Notice.CANCELLED)
+        self.step.cancel("voice")
+
+    def _back(self, talk: Talk, reply: _Reply) -> None:
+        meant, before = reply.meant, self.merge.before(reply.question.field)
+        field = self.merge.field(meant.field_id) if meant.field_id else before
+        if field is None:
+            self.step.say(Notice.NOTHING_BEFORE)
+            self._ask(talk)
+            return
+        self.merge.reopen(field)
+        self.state.talk = None
+        if self.merge.on_screen(field):
+            self.merge.set_draft(field, self.state.fields[field.id].former)
+            self.step.actions.append(do.ShowScreen())
+        elif meant.correction is not None:
+            talk = self._begin_talk(field)
+            talk.stage, talk.proposed = Stage.READING_BACK, field.accept(meant.correction)
+            self._ask(talk)
+
+    # What the moves share
+
+    def _begin_talk(self, field: Field) -> Talk:
+        self.state.announced, self.state.last_words = None, ""
+        self.state.talk = Talk(field_id=field.id, proposed=self._starting_value(field))
+        return self.state.talk
+
+    def _starting_value(self, field: Field) -> Answer | None:
+        """Going back to a list or a text goes on from what it was. A choice is made afresh."""
+        return self.state.fields[field.id].former if field.IS_EDITED else None
+
+    def _ask(self, talk: Talk, words: Wording | None = None, seconds: float | None = None) -> None:
+        talk.turns += 1
+        if talk.turns > MAX_TURNS_A_FIELD:
+            self.step.hand_over(talk, reasons.TOO_MANY_TURNS)
+            return
+        question = self._question(talk)
+        words = words or wording.question(question)
+        opening = "" if self.state.opening_said else wording.opening(self.prompt, self.policy)
+        lead = f"{opening} " if opening else ""
+        self.state.opening_said = True
+        talk.turn_id = self.state.next_id()
+        talk.text, talk.must_hear_chars = lead + words.text, len(lead) + words.must_hear_chars
+        talk.timeout_seconds = seconds or _patience_seconds(question)
+        self.step.actions.append(do.Ask(self.turn(talk)))
+
+    def _answer(self, field: Field, answer: Answer, note: str = "", ahead: Ahead = ()) -> None:
+        self.state.talk = None
+        self.step.actions.append(do.Acknowledge())
+        chosen = script_of(field, self.policy).entries.get(getattr(answer, "selected_id", ""))
+        if chosen and not ahead and len(self.merge.open_fields()) > 1:
+            # Naming the choice lets the person correct a mishearing while they still can.
+            self.step.say(Notice.TAKEN, chosen.label)
+        self.step.take({field.id: answer, **dict(ahead)}, "voice", {field.id: note})
+
+    def _question(self, talk: Talk) -> Question:
+        field = self.merge.field(talk.field_id)
+        before, earlier = self.merge.before(field), self.merge.earlier(field)
+        return Question(
+            self.prompt,
+            field,
+            self.policy,
+            talk.stage,
+            talk.proposed,
+            previous=before if before in earlier[:1] else None,
+            note=talk.note,
+            ahead=self._may_be_taken(talk.ahead, field) if talk.stage is Stage.READING_BACK else (),
+            earlier=earlier,
+            later=self.merge.later(field),
+            answers=self.merge.answers(),
+        )
+
+    def _ahead(self, reply: _Reply) -> Ahead:
+        return self._may_be_taken(reply.question.ahead + reply.meant.ahead, reply.question.field)
+
+    def _may_be_taken(self, ahead: Ahead, asked: Field) -> Ahead:
+        """A risky answer waits for its own question, and a field that was touched is left alone."""
+        given = dict(ahead)
+        return tuple(
+            (field.id, field.accept(given[field.id]))
+            for field in (self.merge.later(asked) if given else ())
+            if field.id in given
+            and not is_risky_answer(given[field.id], field, self.policy, self.prompt)
+        )
+
+
+_MOVES: dict[Outcome, Callable[[Turns, Talk, _Reply], None]] = {
+    Outcome.ANSWER: Turns._take,
+    Outcome.CHECK: Turns._read_back,
+    Outcome.DICTATE: Turns._dictate,
+    Outcome.REJECT: Turns._start_afresh,
+    Outcome.UNCLEAR: Turns._miss_or_hand_back,
+    Outcome.SILENCE: Turns._miss,
+    Outcome.REPEAT: Turns._repeat,
+    Outcome.HELP: Turns._help,
+    Outcome.WAIT: Turns._wait,
+    Outcome.BACK: Turns._back,
+    Outcome.SCREEN: Turns._show,
+    Outcome.CANCEL: Turns._call_off,
+}
+# After an agent's turn nobody owes an answer, so nothing insists, and nothing opens the screen.
+_MOVES_WHEN_OPTIONAL = _MOVES | {
+    Outcome.UNCLEAR: Turns._miss_or_let_go,
+    Outcome.SILENCE: Turns._end_unanswered,
+    Outcome.CANCEL: Turns._end_unanswered,
+}
