@@ -17,6 +17,7 @@ from voiceprompt.prompt.request import parse_prompt
 from voiceprompt.routing.loading import load_policy
 from voiceprompt.voice.audio.samples import RATE, Audio
 from voiceprompt.voice.listening import hear_clip
+from voiceprompt.voice.recognizers.vosk import takes_grammar
 
 
 def asking(**field):
@@ -72,3 +73,22 @@ def test_the_grammar_has_an_unknown_word_and_only_words_that_the_model_knows(vos
     assert {"조사", "<UNK>"} <= set(grammar)
     assert "zzqxv" in expected(MENU).words
     assert "zzqxv" not in grammar
+
+
+@pytest.mark.parametrize(
+    ("graph", "takes"), [("graph/HCLr.fst", True), ("graph/HCLG.fst", False), ("HCLG.fst", False)]
+)
+def test_a_model_with_a_ready_made_graph_takes_no_grammar(tmp_path, graph, takes):
+    (tmp_path / "graph").mkdir()
+    (tmp_path / graph).touch()
+    assert takes_grammar(tmp_path) is takes
+
+
+@pytest.mark.parametrize(("lead", "taken"), [(0.1, False), (8, True)])
+def test_a_model_that_ignores_a_grammar_does_not_agree_with_itself(
+    vosk_korean, monkeypatch, lead, taken
+):
+    """No large model can be installed, so a decode that ignores its grammar stands in for one."""
+    monkeypatch.setattr(vosk_korean, "_takes_grammar", False)
+    monkeypatch.setattr(vosk_korean, "_decode", lambda *_: {"아래": lead, "아이": 0})
+    assert (meaning(vosk_korean, CONFIRM, korean("아래")).outcome is Outcome.ANSWER) is taken

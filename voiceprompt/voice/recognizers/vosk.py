@@ -31,6 +31,7 @@ class VoskRecognizer:
     def __init__(self, folder: Path) -> None:
         vosk.SetLogLevel(-2)
         self._model = vosk.Model(system.path_for_c_library(folder))
+        self._takes_grammar = takes_grammar(folder)
         self._unknown = [word for word in _UNKNOWN_WORDS if self._knows(word)]
 
     def grammar(self, expected: Expected) -> list[str]:
@@ -45,7 +46,9 @@ class VoskRecognizer:
         free = self._decode(sound, None, _RIVALS)
         if not free or not max(free, key=free.__getitem__):
             return ()
-        grammar = self.grammar(expected)
+        if not self._takes_grammar and not expected.dictation:
+            return _unchecked(free)
+        grammar = self.grammar(expected) if self._takes_grammar else []
         fits = self._decode(sound, grammar, 1) if grammar else {}
         fitted, score = next(iter(fits.items()), ("", -math.inf))
         return _weighed(free, fitted, score, dictation=expected.dictation)
@@ -65,6 +68,20 @@ class VoskRecognizer:
         for rival in result.get("alternatives", []):
             scores.setdefault(" ".join(rival["text"].split()), rival["confidence"])
         return scores
+
+
+def takes_grammar(folder: Path) -> bool:
+    """A model with a ready-made graph, as the large ones have, ignores a grammar silently."""
+    return not any((place / "HCLG.fst").exists() for place in (folder, folder / "graph"))
+
+
+def _unchecked(free: dict[str, float]) -> tuple[Hypothesis, ...]:
+    """With no second decode to agree, the doubt of the first counts twice."""
+    top = max(free.values())
+    odds = {text: math.exp(score - top) for text, score in free.items()}
+    total = sum(odds.values())
+    ranked = sorted(filter(None, odds), key=odds.__getitem__, reverse=True)
+    return tuple(Hypothesis(text, _AGREED * (odds[text] / total) ** 2) for text in ranked)
 
 
 def _weighed(
