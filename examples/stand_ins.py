@@ -27,13 +27,13 @@ class Person:
 
     async def stream(self, feed):
         """Feeds 20 ms of 16 kHz audio at a time: silence, or the clip that a reply names."""
-        import soundfile
+        from voiceprompt.voice.audio.files import read_clip
 
         audio = b""
         while True:
             if not self._said.empty():
                 clip = FIXTURES / "audio" / f"{await self.listen()}.flac"
-                audio += soundfile.read(clip, dtype="int16")[0].tobytes()
+                audio += (read_clip(clip).samples * 32767).astype("<i2").tobytes()
             feed(audio[:640].ljust(640, b"\0"))
             audio = audio[640:]
             await asyncio.sleep(0.02)

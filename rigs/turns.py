@@ -6,7 +6,8 @@ from rigs.samples import FIXTURES, sample
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.question import Question, Turn
 from voiceprompt.routing.loading import load_policy
-from voiceprompt.voice.audio.samples import RATE, Audio, read_clip
+from voiceprompt.voice.audio.files import read_clip
+from voiceprompt.voice.audio.samples import RATE, Audio
 
 LABEL = "Apply the patch?"
 

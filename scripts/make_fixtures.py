@@ -1,25 +1,15 @@
-"""Rebuilds fixtures/audio/. Needs espeak-ng and the piper extra, and downloads three voices."""
+"""Rebuilds fixtures/audio/. Run it as `python -m scripts.make_fixtures`."""
 
-import io
-import subprocess
-from functools import cache
 from pathlib import Path
 
 import numpy as np
-import soundfile
-from huggingface_hub import hf_hub_download
-from piper import PiperVoice, SynthesisConfig
 from tqdm import tqdm
 
-from voiceprompt.voice.audio.samples import RATE, Audio, Samples, normalized, write_clip
+from rigs.voices import PIPER_VOICES, espeak, piper
+from voiceprompt.voice.audio.files import write_clip
+from voiceprompt.voice.audio.samples import RATE, Audio, Samples, normalized
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "audio"
-
-PIPER_VOICES = {
-    "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
-    "john": "en/en_US/john/medium/en_US-john-medium.onnx",
-    "cori": "en/en_GB/cori/high/en_GB-cori-high.onnx",
-}
 
 # A clip's name, its voice and its words. A | is a pause.
 CLIPS = {
@@ -80,33 +70,11 @@ def quiet(seconds: float) -> Samples:
 def speak(voice: str, text: str) -> Samples:
     pieces = []
     for part in text.split("|"):
-        audio = espeak(part) if voice == "espeak" else piper(voice, part)
+        audio = espeak(part) if voice == "espeak" else piper(part, voice)
         samples = normalized(audio.at(RATE).samples)
         loud = np.flatnonzero(np.abs(samples) > 0.004)
         pieces += [quiet(PAUSE_SECONDS), samples[loud[0] : loud[-1] + 1]]
     return np.concatenate([quiet(MARGIN_SECONDS), *pieces[1:], quiet(MARGIN_SECONDS)])
-
-
-def espeak(text: str) -> Audio:
-    command = ["espeak-ng", "-v", "en-us", "-s", "150", "--stdout", text]
-    wave = subprocess.run(command, check=True, capture_output=True).stdout
-    return Audio(*soundfile.read(io.BytesIO(wave), dtype="float32"))
-
-
-def piper(voice: str, text: str) -> Audio:
-    # Without its noise, Piper says a text the same way every time.
-    steady = SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=1.15)
-    chunks = list(piper_voice(voice).synthesize(text, steady))
-    return Audio(np.concatenate([c.audio_float_array for c in chunks]), chunks[0].sample_rate)
-
-
-@cache
-def piper_voice(voice: str) -> PiperVoice:
-    model, config = (
-        hf_hub_download("rhasspy/piper-voices", PIPER_VOICES[voice] + ending)
-        for ending in ("", ".json")
-    )
-    return PiperVoice.load(model, config)
 
 
 def fan_and_typing() -> Samples:

@@ -12,7 +12,8 @@ import numpy as np
 from voiceprompt.base.errors import BadInput
 from voiceprompt.base.textfile import read_text
 from voiceprompt.replay.degrade import speech_level, through_headset
-from voiceprompt.voice.audio.samples import RATE, Audio, Samples, read_clip
+from voiceprompt.voice.audio.files import read_clip
+from voiceprompt.voice.audio.samples import RATE, Audio, Samples
 
 CONDITIONS = ("clean", "noise", "headset")
 HALVES = ("tune", "report")

@@ -25,7 +25,7 @@ from voiceprompt.base.settings import Settings
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.question import Outcome, Turn
 from voiceprompt.voice import recognizers
-from voiceprompt.voice.audio.samples import read_clip
+from voiceprompt.voice.audio.files import read_clip
 from voiceprompt.voice.listening import hear_clip
 
 log = logging.getLogger(__name__)

@@ -17,7 +17,8 @@ from voiceprompt.dialogue.speaking_first import Command, command_in, listening_q
 from voiceprompt.routing.loading import load_policy
 from voiceprompt.routing.policy import Policy
 from voiceprompt.voice import recognizers, synthesis
-from voiceprompt.voice.audio.samples import RATE, Audio, read_clip
+from voiceprompt.voice.audio.files import read_clip
+from voiceprompt.voice.audio.samples import RATE, Audio
 from voiceprompt.voice.listening import Listening, hear_clip
 
 log = logging.getLogger(__name__)

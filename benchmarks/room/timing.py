@@ -27,7 +27,8 @@ from rigs.air import BLOCK
 from rigs.room import next_cue
 from rigs.turns import trimmed
 from voiceprompt.base.settings import Settings
-from voiceprompt.voice.audio.samples import Audio, Samples, read_clip
+from voiceprompt.voice.audio.files import read_clip
+from voiceprompt.voice.audio.samples import Audio, Samples
 from voiceprompt.voice.synthesis import Synthesizer
 from voiceprompt.voice.synthesis.sentences import sentences
 

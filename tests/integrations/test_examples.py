@@ -40,7 +40,7 @@ def check_launch(response):
 def test_the_first_two_depths_merge_answers_with_no_audio_library_or_server(name):
     response, imported = run(name)
     check_launch(response)
-    assert not imported & (ENGINES_AND_SERVERS | {"numpy", "soundfile"})
+    assert not imported & (ENGINES_AND_SERVERS | {"numpy", "av"})
 
 
 def test_speak_and_listen():

@@ -6,7 +6,8 @@ import pytest
 from tests.support.scenarios import clip, run_scenario, write_scenario
 from voiceprompt.replay.format import Expectation, TurnExpectation
 from voiceprompt.replay.text_report import describe
-from voiceprompt.voice.audio.samples import RATE, Audio, read_clip, write_clip
+from voiceprompt.voice.audio.files import read_clip, write_clip
+from voiceprompt.voice.audio.samples import RATE, Audio
 
 # For a yes to "Apply the patch?": a value that holds, and one that doesn't.
 OVERALL = {

@@ -18,7 +18,7 @@ def prompt(name):
 
 
 def pcm(clip, rate=16_000):
-    from voiceprompt.voice.audio.samples import read_clip
+    from voiceprompt.voice.audio.files import read_clip
 
     samples = read_clip(FIXTURES / "audio" / f"{clip}.flac").at(rate).samples
     return (samples.clip(-1, 1) * 32767).astype("<i2").tobytes()

@@ -1,10 +1,12 @@
+import av
 import numpy as np
 import pytest
 import soundfile
 
 from rigs.samples import FIXTURES
 from voiceprompt.base.errors import BadInput
-from voiceprompt.voice.audio.samples import RATE, Audio, read_clip, write_clip
+from voiceprompt.voice.audio.files import read_clip, write_clip
+from voiceprompt.voice.audio.samples import RATE, Audio
 
 YES = read_clip(FIXTURES / "audio" / "yes.flac")
 LONG = read_clip(FIXTURES / "audio" / "talk.flac")
@@ -68,10 +70,40 @@ def test_an_mp3_that_does_not_state_its_length_is_whole(tmp_path, mode):
     assert read_clip(path).seconds == pytest.approx(LONG.seconds, abs=0.2)
 
 
-@pytest.mark.parametrize("ending", ["wav", "flac", "ogg", "mp3"])
-@pytest.mark.parametrize("kept", [0.001, 0.5, 0.9])
+def save(path, audio):
+    """As other programs do: libsndfile, or FFmpeg for what phones and browsers save."""
+    if path.suffix not in (".m4a", ".aac", ".webm"):
+        return soundfile.write(path, audio.samples, audio.rate)
+    with av.open(path, "w") as file:
+        stream = file.add_stream("libopus" if path.suffix == ".webm" else "aac", 48_000)
+        frame = av.AudioFrame.from_ndarray(audio.samples[None], "flt", "mono")
+        frame.rate, frame.pts = audio.rate, 0
+        file.mux([*stream.encode(frame), *stream.encode(None)])
+    return None
+
+
+STATE_THEIR_END = ["wav", "rf64", "w64", "au", "aiff", "caf", "flac", "ogg", "mp3", "m4a", "webm"]
+
+
+@pytest.mark.parametrize("ending", [*STATE_THEIR_END, "aac"])
+def test_a_whole_file_of_each_format_is_read(tmp_path, ending):
+    save(path := tmp_path / f"a.{ending}", LONG)
+    audio = read_clip(path)
+    assert audio.seconds == pytest.approx(LONG.seconds, abs=0.06)
+    assert np.abs(audio.samples).max() > 0.3
+
+
+def test_a_playlist_opens_no_other_file(tmp_path):
+    write_clip(tmp_path / "yes.wav", YES)
+    (tmp_path / "a.wav").write_text(f"ffconcat version 1.0\nfile '{tmp_path / 'yes.wav'}'\n")
+    with pytest.raises(BadInput, match="is not audio"):
+        read_clip(tmp_path / "a.wav")
+
+
+@pytest.mark.parametrize("ending", STATE_THEIR_END)
+@pytest.mark.parametrize("kept", [0.001, 0.4, 0.5, 0.9])
 def test_a_cut_off_file_is_refused_by_name(tmp_path, ending, kept):
-    write_clip(path := tmp_path / f"cut.{ending}", LONG)
+    save(path := tmp_path / f"cut.{ending}", LONG)
     data = path.read_bytes()
     path.write_bytes(data[: int(len(data) * kept)])
     with pytest.raises(BadInput, match=rf"cut\.{ending} .*cut off"):

@@ -78,7 +78,7 @@ async def _demo(args: argparse.Namespace, recognizer: str) -> Response:
 
 
 def _recordings(recognizer: str) -> Voice:
-    from voiceprompt.voice.audio.samples import read_clip
+    from voiceprompt.voice.audio.files import read_clip
 
     if problem := recognizers.problem(recognizer):
         raise Unavailable(problem)

@@ -48,7 +48,7 @@ class ReplyReader:
         return self._understood(text, question, Heard.from_text(text), time.perf_counter())
 
     def played(self, question: Question, clip: str | Path) -> FirstReply:
-        from voiceprompt.voice.audio.samples import read_clip
+        from voiceprompt.voice.audio.files import read_clip
         from voiceprompt.voice.listening import hear_clip
 
         try:

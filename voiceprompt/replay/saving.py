@@ -14,7 +14,7 @@ from voiceprompt.replay import SUFFIX
 from voiceprompt.replay.format import VERSION
 from voiceprompt.replay.recorder import Keys, Recorder
 from voiceprompt.replay.writing import toml_text
-from voiceprompt.voice.audio.samples import write_clip
+from voiceprompt.voice.audio.files import write_clip
 
 
 @dataclass(frozen=True)

@@ -136,7 +136,7 @@ def _read_clips(file: ScenarioFile, folder: Path, found: _Problems) -> dict[str,
     for place, path in named:
         if path is None or path in clips:
             continue
-        from voiceprompt.voice.audio.samples import read_clip
+        from voiceprompt.voice.audio.files import read_clip
 
         if clip := found.attempt(place, read_clip, folder / path):
             clips[path] = clip

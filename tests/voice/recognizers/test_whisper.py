@@ -15,7 +15,7 @@ from voiceprompt.prompt.answers import ConfirmAnswer
 from voiceprompt.prompt.request import parse_prompt
 from voiceprompt.replay.degrade import through_headset, with_noise
 from voiceprompt.routing.loading import load_policy
-from voiceprompt.voice.audio.samples import read_clip
+from voiceprompt.voice.audio.files import read_clip
 from voiceprompt.voice.listening import hear_clip
 from voiceprompt.voice.recognizers.whisper.model import DecoderStep, Decoding
 from voiceprompt.voice.recognizers.whisper.text import is_one_token, without_loop

@@ -76,7 +76,7 @@ def _policy(policy: str | Path) -> Message:
 def _reply(reply: str | Path) -> Message:
     if isinstance(reply, str):
         return {"text": reply}
-    from voiceprompt.voice.audio.samples import read_clip
+    from voiceprompt.voice.audio.files import read_clip
 
     samples = read_clip(reply).samples.astype("<f4").tobytes()
     return {"samples": binascii.b2a_base64(samples, newline=False).decode()}

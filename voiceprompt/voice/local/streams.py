@@ -10,7 +10,7 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from voiceprompt.base.errors import Unavailable
-from voiceprompt.voice.audio.samples import RATE, Audio, Samples, to_mono
+from voiceprompt.voice.audio.samples import RATE, Audio, Resampler, Samples, to_mono
 from voiceprompt.voice.workers import Header
 from voiceprompt.voice.workers.portaudio import BLOCKS_A_SECOND
 
@@ -188,10 +188,7 @@ class Streams:
 def resampler(rate: int) -> Callable[[Samples], Samples]:
     if rate == RATE:
         return lambda samples: samples
-    import soxr
-
-    resample: Callable[[Samples], Samples] = soxr.ResampleStream(rate, RATE, 1).resample_chunk
-    return resample
+    return Resampler(rate, RATE).feed
 
 
 def _padded(samples: Samples, length: int) -> Samples:

@@ -61,7 +61,7 @@ def _read(path: Path) -> tuple[int, bytes]:
         with wave.open(str(path)) as file:
             whole = array.array("h", file.readframes(file.getnframes()))
             return file.getframerate(), array.array("f", [n / 32768 for n in whole]).tobytes()
-    from voiceprompt.voice.audio.samples import read_clip
+    from voiceprompt.voice.audio.files import read_clip
 
     audio = read_clip(path)  # macOS writes AIFF, whatever the name
     return audio.rate, audio.samples.tobytes()
