@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
+from rigs.samples import FIXTURES
 from tests.support.scenarios import clip, write_scenario
 from voiceprompt.replay import degrade, sweep
 from voiceprompt.replay.runner import ReplayOptions, Runner
-from voiceprompt.voice.audio.samples import RATE, Audio, read_clip
+from voiceprompt.voice.audio.files import read_clip
+from voiceprompt.voice.audio.samples import RATE, Audio
 
 
 def tone(hertz):
@@ -73,3 +75,9 @@ def test_a_wrong_answer_fails_the_scenario(tmp_path, monkeypatch):
     result = Runner(ReplayOptions(sweep_seed=0)).run_file(write_scenario(tmp_path, body))
     assert result.verdict == "failed"
     assert "a wrong answer was taken. turn 1: answer true in place of" in result.problems[0]
+
+
+def test_no_condition_commits_a_yes_that_is_taken_back():
+    scenario = FIXTURES / "scenarios" / "audio" / "change-of-mind.scenario.toml"
+    result = Runner(ReplayOptions(sweep_seed=0)).run_file(scenario)
+    assert result.verdict == "passed", result.problems

@@ -7,9 +7,10 @@ import pytest
 
 from rigs.models import whisper  # noqa: F401
 from rigs.turns import spoken, turn, value_of
-from voiceprompt.dialogue.question import Heard
-from voiceprompt.voice.audio import vad
+from voiceprompt.dialogue.question import Heard, Hypothesis
+from voiceprompt.replay.degrade import through_headset, with_gain, with_noise
 from voiceprompt.voice.audio.samples import RATE, Audio
+from voiceprompt.voice.audio.vad import FRAME_SECONDS, SpeechDetector
 from voiceprompt.voice.listening import Listening, hear_clip
 
 QUESTION = turn().question
@@ -87,10 +88,33 @@ def test_talk_that_goes_on_is_ended_at_the_limit(whisper):
     assert listening.seconds < QUESTION.policy.timeouts.turn_seconds + 1
 
 
-def test_the_portable_detector_finds_the_same_speech(monkeypatch):
-    samples = sound(0.5, "yes", 0.5).samples
-    usual = [frame.speech for frame in vad.SpeechDetector().feed(samples)]
-    monkeypatch.setattr(vad, "_idle_models", [vad._PortableSilero()])
-    portable = [frame.speech for frame in vad.SpeechDetector().feed(samples)]
-    assert sum(usual) > 8
-    assert np.sum(np.not_equal(usual, portable)) <= 3
+@pytest.mark.parametrize("voice", ["cori", "john", "ljspeech", "espeak"])
+@pytest.mark.parametrize(
+    "worsen",
+    [
+        lambda audio: through_headset(audio, 8_000),
+        lambda audio: with_noise(audio, 5, seed=1),
+        lambda audio: with_gain(audio, -60),
+    ],
+    ids=["headset", "noise", "quiet"],
+)
+def test_a_hidden_last_consonant_does_not_shorten_the_wait(voice, worsen):
+    class AlwaysYes:
+        def recognize(self, audio, expected):
+            return (Hypothesis("yes", 0.99),)
+
+    word = f"by-voice/yes.{voice}"
+    listening = Listening(QUESTION, AlwaysYes(), timeout_seconds=8)
+    worse = worsen(sound(word, 3))
+    assert listening.feed(worse.samples).hypotheses
+    lead = (worse.seconds - sound(word, 3).seconds > 1) / 4  # the noise begins before the clip
+    waited = listening.seconds - lead - spoken(word).seconds
+    assert waited >= QUESTION.policy.timeouts.change_of_mind_seconds - FRAME_SECONDS
+
+
+def test_steady_noise_lets_the_detector_rest_and_a_word_wakes_it():
+    noisy = with_noise(sound(3, "no"), 10, seed=1)
+    frames = SpeechDetector().feed(noisy.samples)
+    before = frames[round(1 / FRAME_SECONDS) : round(3 / FRAME_SECONDS)]
+    assert np.mean([frame.probability == 0 for frame in before]) > 0.7
+    assert sum(frame.speech for frame in frames) > 5

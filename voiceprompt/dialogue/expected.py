@@ -1,6 +1,8 @@
 """What a recognizer may expect to hear in reply to a question."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from voiceprompt.dialogue.fields import wording_of
 from voiceprompt.dialogue.question import Question, Stage
@@ -19,6 +21,7 @@ from voiceprompt.prompt.answers import EditTextAnswer
 from voiceprompt.prompt.fields import Confirm, SingleSelect
 
 _MOST_LIKELY_CHOICES = 12
+_MOST_NAMES = 30
 _MOST_DRAFT_CHARS = 5_000
 
 
@@ -29,6 +32,9 @@ class Expected:
     dictation: bool  # free text may come
     # The replies that approve nothing, so that a recognizer may lean towards them.
     favoured: tuple[str, ...] = ()
+    # The prompt's own wording that a reply may hold, for a recognizer to spell: this field's first.
+    names: tuple[str, ...] = ()
+    language: str = "en"  # its ISO 639 code
 
 
 def expected(question: Question) -> Expected:
@@ -40,7 +46,20 @@ def expected(question: Question) -> Expected:
         words=language.spelt(meanings_for(question)) | _own_words(question, language),
         dictation=takes_free_text(question),
         favoured=() if lead else _harmless_replies(question, language),
+        names=_names(question, replies, language),
+        language=language.code,
     )
+
+
+def _names(question: Question, replies: Iterable[str], language: Language) -> tuple[str, ...]:
+    """One breath may answer several fields, so their options count too."""
+    if is_dictation(question):
+        return ()
+    choices = (c for field in question.prompt.fields for c in field.choices)
+    labels = (spoken(choice.label, language) for choice in islice(choices, _MOST_NAMES))
+    plain = (language.say("likely_yes"), language.say("likely_no"))
+    own = [question.policy.dialogue.lead_word, *(r for r in replies if r not in plain)]
+    return tuple(filter(None, dict.fromkeys([*own, *(labels if question.field.choices else ())])))
 
 
 def is_consent(label: str, language: Language) -> bool:

@@ -64,7 +64,7 @@ def _conditions() -> Iterator[tuple[str, str, Callable[["Audio", int], "Audio"]]
     yield from (("noise", f"{db} dB", noise(db)) for db in (20, 10, 5, 0, -5))
     yield from (("headset", f"{rate // 1000} kHz", headset(rate)) for rate in (16_000, 8_000))
     yield from (("reverb", f"{seconds} s", room(seconds)) for seconds in (0.3, 0.6, 1.2))
-    yield from (("gain", f"{db:+} dB", gain(db)) for db in (-40, -20, 12, 24))
+    yield from (("gain", f"{db:+} dB", gain(db)) for db in (-60, -40, -20, 12, 24))
 
 
 def _first_difference(clean: Conversation, varied: Conversation) -> tuple[str | None, bool]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from voiceprompt.dialogue.confidence import quiet_needed_seconds, understand
+from voiceprompt.dialogue.confidence import CLEAR_QUIET_SECONDS, quiet_needed_seconds, understand
 from voiceprompt.dialogue.expected import expected
 from voiceprompt.dialogue.question import Heard, Question
 from voiceprompt.voice.audio.samples import RATE, Audio, Samples
@@ -19,15 +19,19 @@ _PRE_ROLL_FRAMES = 10
 _POST_ROLL_FRAMES = 10
 # A short reply is recognized almost at once. A long one costs more and has more gaps in it.
 _SHORT_REPLY_SECONDS = 1.2
-_SHORT_PAUSE_SECONDS = 0.09
 _LONG_PAUSE_SECONDS = 0.3
 _LONG_REPLY_SECONDS = 4.0
 _DICTATION_PAUSE_SECONDS = 1.2
 _WORDLESS_QUIET_SECONDS = 0.8
-# The detector misses a last hiss or click, and "yes" without it is "yeah". So a short pause
-# must also be this far under the loudest of the speech.
+# A short reply has ended once it is this far under its loudest. The detector can't tell: it
+# stays on for a few frames after a word, and misses a last hiss, without which "yes" is "yeah".
 _FADED_POWER = 10 ** (-30 / 10)
-_FADED_FRAMES = 2
+_FADED_FRAMES = 3
+_DETECTOR_LAG_FRAMES = 3
+# Noise or a narrow band can hide a last consonant altogether. So the wait for a change of mind
+# starts no sooner than the longest one could end, after the last sound as loud as a vowel.
+_VOWEL_POWER = 10 ** (-10 / 10)
+_LAST_CONSONANT_SECONDS = 0.4
 
 
 class Listening:
@@ -84,26 +88,19 @@ class Listening:
         if utterance.speech_seconds > self._longest_seconds:
             return replace(utterance.heard, sound=True, overran=True)
         if not utterance.recognized:
-            if utterance.quiet_seconds < self._pause_seconds(utterance):
+            if not utterance.has_paused():
                 return None
             self._recognize(utterance)
-        if utterance.quiet_seconds < utterance.quiet_needed_seconds:
+        if not utterance.has_ended():
             return None
         if utterance.heard.hypotheses:
             return utterance.heard
         self._utterance = None  # a cough or a door: the reply may still come
         return None
 
-    def _pause_seconds(self, utterance: "_Utterance") -> float:
-        if utterance.speech_seconds <= _SHORT_REPLY_SECONDS and utterance.has_faded():
-            return _SHORT_PAUSE_SECONDS
-        if utterance.speech_seconds <= _LONG_REPLY_SECONDS:
-            return _LONG_PAUSE_SECONDS
-        return _DICTATION_PAUSE_SECONDS
-
     def _recognize(self, utterance: "_Utterance") -> None:
         hypotheses = self._recognizer.recognize(utterance.audio(), self._expected)
-        utterance.heard, utterance.recognized = Heard(hypotheses, sound=True), True
+        utterance.take(Heard(hypotheses, sound=True))
         utterance.quiet_needed_seconds = (
             quiet_needed_seconds(self._question, understand(self._question, utterance.heard))
             if hypotheses
@@ -121,6 +118,9 @@ class _Utterance:
         self._start = self._end = _PRE_ROLL_FRAMES
         self._loudest = 0.0
         self.heard = Heard()
+        self._vowel_end = _PRE_ROLL_FRAMES
+        self._faded_frames = 0
+        self._recognized_frames = 0
         self.recognized = False
         self.quiet_needed_seconds = 0.0
 
@@ -134,13 +134,33 @@ class _Utterance:
 
     def add(self, frame: Frame) -> None:
         self._frames.append(frame.samples)
-        if frame.speech:
-            self._end, self.recognized = len(self._frames), False
-            self._loudest = max(self._loudest, float(frame.samples.var()))
+        count, power = len(self._frames), float(frame.samples.var())
+        faded = power <= self._loudest * _FADED_POWER
+        self._faded_frames = self._faded_frames + 1 if faded else 0
+        if not frame.speech:
+            return
+        self._end, self._loudest = count, max(self._loudest, power)
+        if power >= self._loudest * _VOWEL_POWER:
+            self._vowel_end = count
+        if not faded or count > self._recognized_frames + _DETECTOR_LAG_FRAMES:
+            self.recognized = False
+            self._faded_frames *= not self._recognized_frames  # soft speech: only a pause ends it
 
-    def has_faded(self) -> bool:
-        last = self._frames[-_FADED_FRAMES:]
-        return all(samples.var() <= self._loudest * _FADED_POWER for samples in last)
+    def take(self, heard: Heard) -> None:
+        self.heard, self.recognized, self._recognized_frames = heard, True, len(self._frames)
+
+    def has_paused(self) -> bool:
+        if self.speech_seconds <= _SHORT_REPLY_SECONDS and self._faded_frames >= _FADED_FRAMES:
+            return True
+        is_long = self.speech_seconds > _LONG_REPLY_SECONDS
+        return self.quiet_seconds >= (_DICTATION_PAUSE_SECONDS if is_long else _LONG_PAUSE_SECONDS)
+
+    def has_ended(self) -> bool:
+        quiet = self.quiet_seconds
+        if self.quiet_needed_seconds > CLEAR_QUIET_SECONDS:
+            since_vowel = (len(self._frames) - self._vowel_end) * FRAME_SECONDS
+            quiet = min(quiet, since_vowel - _LAST_CONSONANT_SECONDS)
+        return quiet >= self.quiet_needed_seconds
 
     def audio(self) -> Audio:
         return Audio(np.concatenate(self._frames[: self._end + _POST_ROLL_FRAMES]), RATE)
