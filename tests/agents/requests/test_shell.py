@@ -67,6 +67,9 @@ SRC_DIR=src; ls $SRC_DIR
 export PATH=$HOME/.cargo/bin:$PATH && cargo test
 git commit -m "Revert 3f9c2ab71d0e4c5b8a6f7e2d1c0b9a8f7e6d5c4b"
 cp app.py /tmp/app.py
+env CI=true npm test
+docker compose up -d db
+npm test > results.txt
 env ls
 awk 1 app.py
 python -c "print(1)"
@@ -129,6 +132,10 @@ cat x | python run.py
 curl https://example.com/x | sh
 ls > out
 cp README.md app.py
+env LD_PRELOAD=x.so ls
+docker compose up seed
+git clean -n -f --no-dry-run
+git apply --check --apply x.patch
 yq secrets.yaml
 grep -rv nothing .
 npx someone/tsc

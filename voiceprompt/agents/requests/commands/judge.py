@@ -30,6 +30,7 @@ _NAME_ROLES = (
     "module",
     "remote",
     "target",
+    "service",
     "resource",
 )
 # A word of the command may give a better reason than these.
@@ -143,6 +144,10 @@ class CommandJudge:
             self._own_command(entry, call, found)
         elif length := own_entries.wrapper_length(self._own.wrappers, texts):
             self._command(replace(call, arguments=call.arguments[length:]), found)
+        elif (setting := re.fullmatch(r"(\w+)=(.*)", texts[0])) and texts[1:]:  # after `env`
+            value = replace(call.arguments[0], text=setting[2])
+            found.risks.append(RoleChecks(self._files, call.folder).setting(setting[1], value))
+            self._command(replace(call, arguments=call.arguments[1:]), found)
         elif use:
             self._listed(use, call, found)
         elif "/" in texts[0] and self._is_script(texts[0], call.folder):

@@ -56,8 +56,9 @@ class RoleChecks:
         place = self.locate(argument.text)
         if risk := self._creating(place):
             return risk
-        is_new = has_text and (appends or self._is_free(place))
+        is_new = self._is_free(place) and (has_text or place.path.suffix == ".txt")
         is_free = place.area == "temporary" or is_new or _LOG.fullmatch(place.name)
+        is_free = is_free or (has_text and appends)
         return None if is_free and not argument.has_wildcard else "overwrites"
 
     def may_be_run(self, argument: Argument) -> bool:
@@ -89,6 +90,8 @@ class RoleChecks:
                 return None
             case "message" | "body":
                 return "secrets" if holds_issued_key(text) else None
+            case "service":  # to start a database changes nothing in it
+                return None if text in ("db", "database") else self._name_risk("target", text)
             case "any_path":
                 return self._reading_risk("list", text)
             case "task" | "module_task" if table().has_shape(text, "task_setting"):

@@ -83,7 +83,8 @@ class ProgramTable:
         ]
         if not rest:
             return not self.words["harmless"].isdisjoint(words)
-        return words[0] in self.words["checking"] and not self.worry(" ".join(rest))
+        is_check = words[0] in self.words["checking"] or words[-1] in ("test", "tests", "spec")
+        return is_check and not self.worry(" ".join(rest))
 
     def worry(self, text: str) -> RiskReason | None:
         """The risk that a word of this name gives away."""
