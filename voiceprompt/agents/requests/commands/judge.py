@@ -7,37 +7,22 @@ from itertools import groupby
 from pathlib import Path
 
 from voiceprompt.agents.requests.commands import own_entries
+from voiceprompt.agents.requests.commands.description import COMMITS, describe
 from voiceprompt.agents.requests.commands.roles import MaybeRisk, RoleChecks
 from voiceprompt.agents.requests.commands.table import table
 from voiceprompt.agents.requests.commands.usage import Argument, ProgramUse, read_use
 from voiceprompt.agents.requests.effects import Effect, Phrase, Phrasing, gravest, joined
 from voiceprompt.agents.requests.grants import CommandRule
 from voiceprompt.agents.requests.paths import STREAMS, ProjectFiles
-from voiceprompt.agents.requests.web import host_phrase
 from voiceprompt.routing.policy import Permissions
 
 _LOOKS = {"look", "read", "search", "list", "find", "measure", "compute", "query"}
 _LOOKS |= {"ask_github", "fetch"}
-_COMMITS = ("commit", "commit_all")
-_RUNS_CODE = (*_COMMITS, "run", "rewrite", "install", "push", "activate")
-_FILE_ROLES = ("read", "search", "list", "create", "subject", "stage", "any_path")
-_TASK_ROLES = ("task", "module_task", "script", "go_package")
-_NAME_ROLES = (
-    "branch",
-    "surely_branch",
-    "ref",
-    "package",
-    "module",
-    "remote",
-    "target",
-    "service",
-    "resource",
-)
+_RUNS_CODE = (*COMMITS, "run", "rewrite", "install", "push", "activate")
 # A word of the command may give a better reason than these.
 _VAGUE_RISKS = {f"unknown_{each}" for each in ("script", "task", "option", "argument", "value")}
 _VAGUE_RISKS |= {"downloads_code"}
 _PLAIN_WORD = re.compile(r"[\w@%+=:,./-]+", re.A)
-_WITHIN_A_PATH = re.compile(r"/?\.\.\.$|::.*|:\d+$|/\*+$")  # a test, a line, or all of a folder
 _HERE = Argument(".", ".")
 
 
@@ -197,7 +182,7 @@ class CommandJudge:
         found.moves = use.does == "move" and not found.phrases
         if use.does == "activate":
             found.risks.append(self._place_risk(use, found.folder))
-        if phrase := self._describe(use, checks):
+        if phrase := describe(use, checks, self._phrasing):
             found.phrases.append(phrase)
             found.only_looks = found.only_looks and use.does in _LOOKS
             found.risks.append(self._place_risk(use, found.folder))
@@ -246,52 +231,6 @@ class CommandJudge:
             found.only_looks = False
             self._has_written = self._has_written or checks.may_be_run(target)
 
-    def _describe(self, use: ProgramUse, checks: RoleChecks) -> Phrase | None:
-        say = self._phrasing
-        if use.does in (None, "nothing", "move", "activate", "write"):
-            return None
-        tasks = [each.text.rpartition("/")[2] or each.text for each in use.of(*_TASK_ROLES)]
-        words = [word for word in (*use.opening, *tasks) if word != "-m"]
-        slots = {"command": joined([say.name(word) for word in words], " ")}
-        if patterns := use.of("pattern"):
-            slots["pattern"] = say.pattern("|".join(each.text for each in patterns))
-        names = self._names(use, checks)
-        if use.does in ("read", "measure") and not names:
-            return None  # it only trims what it is given
-        if use.does in ("branch", "tag") and not names:
-            use.does = "look"
-        sentence = "does_list" if use.does == "find" and not patterns else f"does_{use.does}"
-        if use.does == "search" and not patterns:
-            sentence = "does_read"
-        if use.does == "look":
-            sentence = "does_run"
-        if names and say.has(f"{sentence}_named"):
-            return say.say(f"{sentence}_named", names=names, **slots)
-        return say.say(sentence if say.has(sentence) else "does_run", **slots)
-
-    def _names(self, use: ProgramUse, checks: RoleChecks) -> Phrase | None:
-        """What the step acts on."""
-        say = self._phrasing
-        if messages := use.of("message"):
-            return say.quoted(messages[0].text)
-        if use.does in _COMMITS:
-            return None
-        given = [each for each in use.of(*_FILE_ROLES) if each.text not in (*STREAMS, *"()!")]
-        if not all(each.is_known for each in given):
-            return say.say("request_some_files")
-        paths = [checks.locate(_WITHIN_A_PATH.sub("", each.text) or ".").name for each in given]
-        if use.does == "rename" and paths:
-            return say.say(
-                "request_to", old=say.files(paths[:1]), new=say.files(paths[1:] or paths)
-            )
-        if checks.locate(".").name in paths:  # to name the others would say too little
-            paths = []
-        names = [each.text.removeprefix("HEAD:") for each in use.of(*_NAME_ROLES)]
-        phrases = [say.name(name) for name in names if name not in ("origin", "HEAD", ".")]
-        phrases += [host_phrase(each.text, say) for each in use.of("url")]
-        phrases += [say.files(paths, are_folders=use.does == "make_folder")] if paths else []
-        return say.listed(phrases, "request_and_names") if phrases else None
-
 
 def _is_message(argument: Argument, use: ProgramUse) -> bool:
     messages = (each.exact for each in use.of("message", "body"))
@@ -327,7 +266,7 @@ def _prefix_end(use: ProgramUse, call: Invocation) -> Argument | None:
     """Only where the words up to it say what is done, so that the rest is what it is done to."""
     is_check = use.does in ("run", "rewrite") and use.program.operands == ("subject*",)
     is_look = use.does == "look" and "*" in use.program.options and len(use.opening) > 1
-    if not (is_check or is_look or use.does in ("stage", *_COMMITS)):
+    if not (is_check or is_look or use.does in ("stage", *COMMITS)):
         return None
     return next((a for a in call.arguments if Path(a.text).name == use.opening[-1]), None)
 
