@@ -56,10 +56,10 @@ class RoleChecks:
         place = self.locate(argument.text)
         if risk := self._creating(place):
             return risk
+        is_scratch = place.area == "temporary" or _LOG.fullmatch(place.name)
         is_new = self._is_free(place) and (has_text or place.path.suffix == ".txt")
-        is_free = place.area == "temporary" or is_new or _LOG.fullmatch(place.name)
-        is_free = is_free or (has_text and appends)
-        return None if is_free and not argument.has_wildcard else "overwrites"
+        loses_nothing = is_scratch or is_new or (has_text and appends)
+        return None if loses_nothing and not argument.has_wildcard else "overwrites"
 
     def may_be_run(self, argument: Argument) -> bool:
         place = self.locate(argument.text)
