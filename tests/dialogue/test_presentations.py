@@ -5,6 +5,7 @@ import pytest
 from tests.support.conversation import Conversation
 from tests.support.replies import policy_with
 from voiceprompt import Dialogue, Heard, actions, events
+from voiceprompt.dialogue.confidence import quiet_needed_seconds, understand
 from voiceprompt.dialogue.question import Hypothesis
 from voiceprompt.prompt.answers import ConfirmAnswer
 from voiceprompt.prompt.fields import Confirm, EditText
@@ -137,6 +138,34 @@ def test_a_wider_yes_is_read_back_and_takes_the_second_word(said, grant):
     assert answer(talk) == {"type": "confirm", "value": True, "grant": grant.id}
 
 
+def test_continue_after_a_section_reads_on_and_approves_nothing():
+    talk = plan()
+    for said, told in [
+        ("next section", "One new table."),
+        ("continue", "Three new cases."),
+        ("repeat", "Three new cases."),
+        ("go on", "That was the last section."),
+        ("continue", "That was the last section."),
+        ("read the outline again", "A plan: Add search."),
+    ]:
+        talk.say(said)
+        assert talk.said.startswith(told)
+
+
+@pytest.mark.parametrize(
+    ("replies", "grant"),
+    [
+        (["yes, and stop asking"], "session"),
+        (["always allow make check"], "always"),
+        (["always", "no, just this session"], "session"),
+    ],
+)
+def test_a_wish_may_name_the_request_or_narrow_the_last_wish(replies, grant):
+    talk = request()
+    talk.say(*replies, "confirm")
+    assert answer(talk)["grant"] == grant
+
+
 def test_a_plan_can_be_approved_with_its_edits():
     talk = plan()
     talk.say("Yes, and accept edits.", "Confirm.")
@@ -223,6 +252,40 @@ def test_an_instruction_is_corrected_and_added_to():
     assert answer(talk)["text"] == "Open it as a proposal. And add tests for it."
 
 
+@pytest.mark.parametrize(
+    "replies",
+    [
+        ["No, close it."],
+        ["No, I said close it."],
+        ["Scratch that.", "close it."],
+        ["Start over.", "close it."],
+        ["Replace open with close. Send it."],
+    ],
+)
+def test_an_instruction_is_replaced_and_read_back_again(replies):
+    talk = turn_end()
+    talk.say("open it.", *replies)
+    assert talk.said.startswith("I heard: close it.")
+
+
+def test_words_after_a_long_pause_are_kept_but_a_yes_does_not_send_them():
+    talk = turn_end()
+    talk.say("Open it as a draft.", "Ask for a review.", "Yes.")
+    assert talk.view.status == "open"
+    talk.say("send it")
+    assert answer(talk)["text"] == "Open it as a draft. Ask for a review."
+
+
+@pytest.mark.parametrize(
+    ("talk", "said", "least_seconds"),
+    [(turn_end, "Thanks.", 1.5), (turn_end, "Add a test", 3), (plan, "No.", 1.5)],
+)
+def test_a_pause_does_not_cut_off_what_usually_follows(talk, said, least_seconds):
+    question = talk().dialogue.turn.question
+    meant = understand(question, Heard.from_text(said))
+    assert quiet_needed_seconds(question, meant) >= least_seconds
+
+
 @pytest.mark.parametrize("said", ["Yes.", "Undo that.", "Why?", "Continue."])
 def test_a_short_reply_is_for_the_agent(said):
     talk = turn_end()
@@ -264,10 +327,11 @@ def test_talk_that_goes_on_and_on_ends_it_at_once():
 
 def test_the_whole_message_is_read_repeated_or_shown():
     talk = turn_end()
-    talk.say("Read it all.")
-    assert talk.said == "Every word of it. I'm listening."
     talk.say("repeat")
     assert talk.said.startswith("The parser is fixed.")
+    for said in ("Read it all.", "repeat"):
+        talk.say(said)
+        assert talk.said == "Every word of it. I'm listening."
     talk.say("Open it.", "show me")
     assert talk.just(actions.ShowScreen)
     assert talk.view.fields["go"].draft.text == "Open it."

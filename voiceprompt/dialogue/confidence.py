@@ -7,6 +7,7 @@ from dataclasses import replace
 from voiceprompt.dialogue.expected import is_consent
 from voiceprompt.dialogue.keypad import pressed
 from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Question, Stage
+from voiceprompt.dialogue.subject import is_a_document
 from voiceprompt.dialogue.understanding import read
 from voiceprompt.prompt.answers import ConfirmAnswer, SingleSelectAnswer
 from voiceprompt.prompt.fields import Confirm, EditText, SingleSelect
@@ -15,6 +16,7 @@ CLEAR_QUIET_SECONDS = 0.3
 UNCLEAR_QUIET_SECONDS = 1.2
 LIST_QUIET_SECONDS = 1.6
 DICTATION_QUIET_SECONDS = 2.2
+INSTRUCTION_QUIET_SECONDS = 3.0  # people think while they give one
 
 _ANSWERS = (Outcome.ANSWER, Outcome.CHECK)
 
@@ -39,6 +41,9 @@ def quiet_needed_seconds(question: Question, interpretation: Interpretation) -> 
     """How long the person must have been quiet before the turn may end on this reply."""
     change_of_mind = question.policy.timeouts.change_of_mind_seconds
     outcome, field = interpretation.outcome, question.field
+    if field.is_optional and outcome is not Outcome.ANSWER:  # "Thanks. Now add a test."
+        goes_on = outcome in (Outcome.CHECK, Outcome.UNCLEAR)
+        return max(INSTRUCTION_QUIET_SECONDS if goes_on else LIST_QUIET_SECONDS, change_of_mind)
     if outcome in (Outcome.CANCEL, Outcome.SCREEN, Outcome.REPEAT, Outcome.HELP):
         return CLEAR_QUIET_SECONDS
     settled = outcome is Outcome.ANSWER
@@ -52,7 +57,9 @@ def quiet_needed_seconds(question: Question, interpretation: Interpretation) -> 
     if outcome is Outcome.DICTATE or getattr(interpretation.answer, "other_text", None):
         return max(DICTATION_QUIET_SECONDS, change_of_mind)
     if settled and _is_no(interpretation):
-        return CLEAR_QUIET_SECONDS
+        if interpretation.note or is_a_document(field):  # "No. Keep the old API."
+            return LIST_QUIET_SECONDS
+        return change_of_mind if field.presentation else CLEAR_QUIET_SECONDS
     return change_of_mind
 
 

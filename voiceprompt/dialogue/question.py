@@ -38,6 +38,8 @@ class Question:
     previous: Field | None = None  # the field just answered, which "no, I meant…" corrects
     note: str = ""  # the words that came with `proposed`
     ahead: Ahead = ()  # read back with `proposed`, and taken with it
+    told: str = ""  # what was last read out on request
+    continued: bool = False  # `proposed` has words that may be the room's, so a yes won't send it
     earlier: tuple[Field, ...] = ()  # the fields that the voice has answered, nearest first
     later: tuple[Field, ...] = ()  # the fields that the same breath may answer; never a confirm
     answers: Mapping[str, Answer] = dataclasses.field(default_factory=dict, hash=False)  # so far
@@ -99,6 +101,7 @@ class Interpretation:
     runner_up: str = ""
     doubtful: bool = False  # with CHECK: it would be read back even if it were not risky
     note: str = ""  # with ANSWER and CHECK: words that came with the answer ("no, use staging")
+    continues: bool = False  # with CHECK: the words were only guessed to go on from `proposed`
     field_id: str | None = None  # with BACK: the earlier field, if it is not the one just before
     ahead: Ahead = ()  # with ANSWER and CHECK; it makes either a read-back
 

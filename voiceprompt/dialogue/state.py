@@ -38,6 +38,8 @@ class Talk(BaseModel):
     proposed: Answer | None = None
     note: str = ""  # the words that came with `proposed`
     ahead: Ahead = ()
+    told: str = ""
+    continued: bool = False
     misses: int = 0
     turns: int = 0
     turn_id: int = 0

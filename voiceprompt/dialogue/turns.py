@@ -74,8 +74,10 @@ class Turns:
         self.state.fields[talk.field_id].heard = meant.heard or None
         self.state.last_words = meant.heard or self.state.last_words
         self.step.actions.append(do.Replied(talk.field_id, meant))
-        if meant.answer is not None and meant.hint:
+        if meant.answer is not None and meant.hint and not (meant.continues and talk.continued):
             self.step.actions.append(do.Say(meant.hint))
+        if meant.outcome not in (Outcome.REPEAT, Outcome.WAIT, Outcome.UNCLEAR):
+            talk.told = meant.hint if meant.outcome is Outcome.HELP else ""
         moves = _MOVES_WHEN_OPTIONAL if question.field.is_optional else _MOVES
         moves[meant.outcome](self, talk, _Reply(question, heard, meant))
 
@@ -95,13 +97,21 @@ class Turns:
         talk.note, talk.ahead = reply.note, self._ahead(reply)
         self._ask(talk)
 
+    def _read_back_instruction(self, talk: Talk, reply: _Reply) -> None:
+        """It may go on after a long pause, but what goes on and on is talk in the room."""
+        if reply.meant.continues and talk.continued:
+            self.step.let_go(talk)
+        else:
+            talk.continued |= reply.meant.continues
+            self._read_back(talk, reply)
+
     def _dictate(self, talk: Talk, reply: _Reply) -> None:
         talk.stage = Stage.DICTATING
         self._ask(talk)
 
     def _start_afresh(self, talk: Talk, reply: _Reply) -> None:
         talk.stage, talk.proposed = Stage.ASKING, self._starting_value(reply.question.field)
-        talk.note, talk.ahead = "", ()
+        talk.note, talk.ahead, talk.continued = "", (), False
         self._miss(talk, reply)
 
     def _miss_or_hand_back(self, talk: Talk, reply: _Reply) -> None:
@@ -123,7 +133,7 @@ class Turns:
 
     def _miss_or_let_go(self, talk: Talk, reply: _Reply) -> None:
         """Only what took work to dictate is asked about again, and only once."""
-        if talk.misses or reply.heard.overran or not talk.stage.reads_back:
+        if talk.misses or talk.continued or reply.heard.overran or not talk.stage.reads_back:
             self.step.let_go(talk)
         else:
             self._miss(talk, reply)
@@ -132,7 +142,7 @@ class Turns:
         self.step.let_go(talk)
 
     def _repeat(self, talk: Talk, reply: _Reply) -> None:
-        self._ask(talk)
+        self._ask(talk, wording.help(reply.question, talk.told) if talk.told else None)
 
     def _help(self, talk: Talk, reply: _Reply) -> None:
         self._ask(talk, wording.help(reply.question, reply.meant.hint))
@@ -215,6 +225,8 @@ class Turns:
             talk.proposed,
             previous=before if before in earlier[:1] else None,
             note=talk.note,
+            told=talk.told,
+            continued=talk.continued,
             ahead=self._may_be_taken(talk.ahead, field) if talk.stage is Stage.READING_BACK else (),
             earlier=earlier,
             later=self.merge.later(field),
@@ -251,6 +263,7 @@ _MOVES: dict[Outcome, Callable[[Turns, Talk, _Reply], None]] = {
 }
 # After an agent's turn nobody owes an answer, so nothing insists, and nothing opens the screen.
 _MOVES_WHEN_OPTIONAL = _MOVES | {
+    Outcome.CHECK: Turns._read_back_instruction,
     Outcome.UNCLEAR: Turns._miss_or_let_go,
     Outcome.SILENCE: Turns._end_unanswered,
     Outcome.CANCEL: Turns._end_unanswered,

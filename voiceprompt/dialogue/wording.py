@@ -63,8 +63,9 @@ def question(
     question: Question, *, attempt: int = 0, after: Interpretation | None = None
 ) -> Wording:
     """The turn's words. A later attempt first says what went wrong, and is shorter."""
+    starts_over = question.field.is_optional and question.stage is Stage.DICTATING
     preface = _preface(after, attempt, question.policy.language)
-    return _after(preface, _turn(question, attempt, again=attempt > 0))
+    return _after(preface, _turn(question, attempt, again=attempt > 0 or starts_over))
 
 
 def help(question: Question, told: str = "") -> Wording:

@@ -29,7 +29,7 @@ def wished(question: Question, reply: ReplyText) -> Interpretation | None:
     if not isinstance(question.field, Confirm) or len(reply.words) > MOST_WORDS:
         return None
     for wish, rest in _wishes(reply):
-        alone = not rest.words or bool(parse(_AROUND, Slots(rest)))
+        alone = _adds_nothing(question, rest)
         try:
             meant = None if alone else Reading(question, rest).meaning()
         except Unclear:
@@ -39,6 +39,8 @@ def wished(question: Question, reply: ReplyText) -> Interpretation | None:
             return Reading(_afresh(question), reply).offer(_YES, check=refuses)
         if meant is None or (isinstance(meant.answer, ConfirmAnswer) and meant.answer.value):
             return _yes(question, reply, wish, meant)
+        if refuses and _proposed_grant(question) == "always" and wish == "grant_session":
+            return _yes(question, reply, wish, None)  # "no, just this session"
         if refuses:
             return meant
     return None
@@ -66,6 +68,13 @@ def _yes(
         raise Unclear(reply.language.say("hint_only_once"))
     answer, firmness = ConfirmAnswer(value=True, grant=grant), meant.confidence if meant else 1.0
     return Reading(_afresh(question), reply).offer(answer, firmness, check=grant is None)
+
+
+def _adds_nothing(question: Question, rest: ReplyText) -> bool:
+    """Whether the words beside a wish at most name the request: "always allow npm test"."""
+    language, shown = rest.language, question.field.presentation
+    named = set(language.words(shown.summary) if shown else ()) - language.classes["negation"]
+    return named.issuperset(rest.said) or bool(parse(_AROUND, Slots(rest)))
 
 
 def _wishes(reply: ReplyText) -> Iterator[tuple[str, ReplyText]]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
+from voiceprompt.dialogue.subject import closing_question, is_a_document
 from voiceprompt.dialogue.understanding import yes_no
 from voiceprompt.dialogue.understanding.grammar.items import FIRM, ItemSlots
 from voiceprompt.dialogue.understanding.grammar.parser import Clause, Slots, parse
@@ -33,7 +34,12 @@ def meanings_of(question: Question) -> tuple[str, ...]:
         return _ABOUT_CHOICES
     if field.presentation is None:
         return ()
-    return _AFTER_A_TURN if field.is_optional else (*_KINDS, "ask_about")
+    if field.is_optional:
+        return _AFTER_A_TURN
+    if not is_a_document(field):
+        return tuple(_KINDS)
+    onward = ("read_on",) * bool(question.told)
+    return (*onward, "ask_next", "ask_outline", *_KINDS, "ask_about")
 
 
 def asked_for(question: Question, reply: ReplyText) -> Interpretation | None:
@@ -56,7 +62,7 @@ def asked_for(question: Question, reply: ReplyText) -> Interpretation | None:
         else []
     )
     meaning = asked[-1].meaning
-    told = _topic(meaning, ids, shown, reply) if shown else _choices(meaning, ids, question)
+    told = _topic(meaning, ids, shown, question) if shown else _choices(meaning, ids, question)
     return Interpretation(Outcome.HELP if told else Outcome.SCREEN, reply.text, 1.0, hint=told)
 
 
@@ -83,13 +89,32 @@ def _named_whole(slots: ItemSlots) -> Clause | None:
     return None
 
 
-def _topic(meaning: str, ids: Sequence[str], shown: Presentation, reply: ReplyText) -> str:
+def _topic(meaning: str, ids: Sequence[str], shown: Presentation, question: Question) -> str:
+    language = question.policy.language
+    if meaning == "ask_outline":
+        said = _said(shown.spoken or "", question)
+        return said.removesuffix(closing_question(said)).strip()
+    if meaning in ("ask_next", "read_on"):
+        return _next_section(shown, question)
     topics = [shown.topics[int(place)] for place in ids] or [
         topic for kind in _KINDS[meaning] for topic in shown.topics if topic.kind == kind
     ]
     if topics:
-        return as_sentence(spoken(topics[0].spoken, reply.language))
-    return reply.language.say("no_reason") if meaning == "ask_why" else ""
+        return _said(topics[0].spoken, question)
+    return language.say("no_reason") if meaning == "ask_why" else ""
+
+
+def _next_section(shown: Presentation, question: Question) -> str:
+    """A section is read with those under it, so they are passed over."""
+    told, no_more = question.told, question.policy.language.say("no_more_sections")
+    sections = [_said(each.spoken, question) for each in shown.topics if each.kind == "section"]
+    later = sections[sections.index(told) :] if told in sections else sections
+    unread = (section for section in later if section not in told and told != no_more)
+    return next(unread, no_more)
+
+
+def _said(text: str, question: Question) -> str:
+    return as_sentence(spoken(text, question.policy.language))
 
 
 def _choices(meaning: str, ids: Sequence[str], question: Question) -> str:
