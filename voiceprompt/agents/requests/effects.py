@@ -157,18 +157,20 @@ class Phrasing:
 
     def name(self, text: str) -> Phrase:
         """A name that we have judged, so that the marks between its words need no mention."""
-        words = re.sub(r"(?<=\w)[-_:/]+(?=\w)|^\./|^[@:]", " ", text).strip()
+        words = re.sub(r"(?<=\w)[-_:/]+(?=\w)|^\./|^[@:]", " ", text.replace("__", "")).strip()
         is_plain = re.fullmatch(r"[A-Za-z\d ]{1,60}", words) and not unspeakable(
             words, self.language
         )
         return Phrase(text, words if is_plain else spell(words, self.language))
 
-    def files(self, paths: Sequence[str], *, are_folders: bool = False) -> Phrase:
+    def files(self, paths: Sequence[str]) -> Phrase:
         """By their last names. Of more than two, the ear gets only the number."""
         paths = list(dict.fromkeys(paths))
         named = self.listed([self._file(path) for path in paths], "request_and_names")
-        if named.spoken and len(paths) <= _MAX_NAMED_FILES:
+        are_distinct = len({PurePosixPath(path).name for path in paths}) == len(paths)
+        if named.spoken and are_distinct and len(paths) <= _MAX_NAMED_FILES:
             return named
+        are_folders = not any(re.search(r"\.|^[A-Z][a-z]*file$", path) for path in paths)
         counted = self.count("request_folders" if are_folders else "request_files", len(paths))
         is_open = any("*" in path for path in paths)
         return Phrase(named.shown, (self.say("request_some_files") if is_open else counted).spoken)
@@ -182,7 +184,7 @@ class Phrasing:
     def quoted(self, text: str, most_words: int = _MAX_QUOTED_WORDS) -> Phrase:
         """The start of a message. It has no stop left, so it can't pass for a sentence of ours."""
         line = text.strip().partition("\n")[0]
-        words = re.findall(r"[^\W_]{1,24}(?:['’.][^\W_]{1,24})?", line.replace("www.", ""))
+        words = re.findall(r"[^\W_]{1,24}(?:['’.][^\W_]{1,24}){0,2}", line.replace("www.", ""))
         said = " ".join(words[:most_words])
         if not said or unspeakable(said, self.language):
             return Phrase(f"'{line}'", self.language.say("request_some_text"))

@@ -58,5 +58,5 @@ def _names(use: ProgramUse, checks: RoleChecks, say: Phrasing) -> Phrase | None:
     names = [each.text.removeprefix("HEAD:") for each in use.of(*_NAME_ROLES)]
     phrases = [say.name(name) for name in names if name not in ("origin", "HEAD", ".")]
     phrases += [host_phrase(each.text, say) for each in use.of("url")]
-    phrases += [say.files(paths, are_folders=use.does == "make_folder")] if paths else []
+    phrases += [say.files(paths)] if paths else []
     return say.listed(phrases, "request_and_names") if phrases else None

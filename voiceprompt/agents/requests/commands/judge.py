@@ -199,7 +199,7 @@ class CommandJudge:
         place = self._files.locate(".", folder)
         if place.is_surely_secret:
             return "secrets"
-        if use.does in _LOOKS or use.does in ("create", "make_folder"):
+        if use.does in _LOOKS or use.does == "create":
             return None
         if place.area != "project":
             return "outside"

@@ -1,0 +1,28 @@
+"""A slip in programs.toml must show here, and not when an agent first sends that command."""
+
+from voiceprompt.agents.requests.commands.roles import RoleChecks
+from voiceprompt.agents.requests.commands.table import table
+from voiceprompt.agents.requests.commands.usage import Argument, ProgramUse
+from voiceprompt.agents.requests.effects import RISKS, gravest
+from voiceprompt.agents.requests.paths import ProjectFiles
+
+PROGRAMS = table().programs.values()
+OPTIONS = [rule for program in PROGRAMS for rule in program.options.values()]
+
+
+def test_every_risk_is_ranked_and_has_a_sentence(shop):
+    named = {each.risk for each in (*PROGRAMS, *OPTIONS)} | {each.otherwise for each in PROGRAMS}
+    assert named - {None} <= set(RISKS)
+    assert {f"risk_{risk}" for risk in RISKS} <= set(shop.policy.language.file.sentences)
+
+
+def test_every_role_has_a_check(shop):
+    roles = {spec.rstrip("*?") for program in PROGRAMS for spec in program.operands}
+    roles |= {rule.role for rule in OPTIONS} - {None, "command"}
+    use = ProgramUse(("any",), values=[(role, Argument(".env", ".env")) for role in roles])
+    assert gravest(RoleChecks(ProjectFiles(str(shop.root)), shop.root).risks(use))
+
+
+def test_every_listed_program_can_be_assessed_bare(shop):
+    for words in {id(program): words for words, program in table().programs.items()}.values():
+        assert shop.command(" ".join(words)).presentation.summary
