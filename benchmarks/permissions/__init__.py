@@ -1,0 +1,1 @@
+"""How agents' shell commands are asked: `python -m benchmarks.permissions`."""
