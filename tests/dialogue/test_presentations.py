@@ -188,6 +188,14 @@ def test_where_none_is_offered_it_is_a_plain_yes(said):
     assert answer(talk) == {"type": "confirm", "value": True}
 
 
+def test_a_risky_request_takes_a_yes_and_then_the_second_word():
+    talk = request(risky=True, spoken="This drops a table. Should it?")
+    talk.say("confirm")
+    assert talk.said.startswith("That word comes second. A yes comes first.")
+    talk.say("yes")
+    assert talk.said == "To be safe: This drops a table. Say confirm if you mean it."
+
+
 def test_a_risky_request_is_allowed_only_once():
     talk = request(risky=True)
     talk.say("yes, always")

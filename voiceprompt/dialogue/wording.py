@@ -205,7 +205,9 @@ def _read_back(question: Question, language: Language) -> str:
     note = question.note and language.say("heard_note", text=_sentence(question.note, language))
     if question.stage is Stage.READING_BACK:
         return _joined(_heard_with_ahead(question, language), note)
-    action = language.say("risk", label=question_in_short(question))
+    # The second word takes the place of the question that ends a risky request.
+    closing = language.say("request_risky", sentences="").lstrip(". ") if field.presentation else ""
+    action = language.say("risk", label=question_in_short(question).removesuffix(closing).strip())
     return _joined(action, "" if isinstance(field, Confirm) else _heard(question), note)
 
 

@@ -246,7 +246,7 @@ class Reading:
             word = second_word(self._question, self._reply.language)
             clauses = parse(_SECOND_WORD, _SecondWord(self._reply, word))
             if clauses and not any(clause.meaning in yes_no.YES for clause in clauses):
-                raise Unclear
+                raise Unclear(self._reply.language.say("hint_yes_first"))
         return meant
 
     def _without_changes(self, clauses: Sequence[Clause], slots: Slots) -> Interpretation:
