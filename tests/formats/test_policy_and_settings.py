@@ -21,8 +21,9 @@ def assert_kept(stored, opened):
         assert opened == stored
 
 
-def test_a_policy_of_version_1_opens_whole():
-    path = HERE / "policy-v1.toml"
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_policy_of_each_version_opens_whole(version):
+    path = HERE / f"policy-v{version}.toml"
     assert_kept(tomllib.loads(path.read_text()), load_policy(path).model_dump(mode="json"))
 
 

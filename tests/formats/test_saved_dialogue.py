@@ -28,6 +28,14 @@ def test_version_1_resumes_in_the_middle_of_a_risky_read_back():
     assert response.answers["publish"].value is True
 
 
+def test_version_2_resumes_with_two_fields_read_back_and_a_grant_to_offer():
+    dialogue = Dialogue.from_json((Path(__file__).parent / "dialogue-v2.json").read_text())
+    for words in ("yes", "yes, for this session", "confirm"):
+        say(dialogue, words)
+    answers = dialogue.response(prompt_id="p", at_ms=0).answers
+    assert [answer.plain for answer in answers.values()] == ["Tuesday", "Evening", "session"]
+
+
 @pytest.mark.parametrize(
     "text",
     [SAVED[:500], "[]", "{}", '{"version": 1}', json.dumps(json.loads(SAVED) | {"version": 3})],
