@@ -57,6 +57,11 @@ class LanguageFile(Table):
             raise ValueError('should be an ISO 639 code, such as "es"')
         return found[1]
 
+    @property
+    def is_english(self) -> bool:
+        """Version 1 has no code of its own, and is recognized as English whatever it holds."""
+        return self.code == "en" if self.version > 1 else "yes" in self.phrases.get("yes", ())
+
 
 class Unit(NamedTuple):
     size: Decimal

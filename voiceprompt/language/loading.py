@@ -20,6 +20,8 @@ _REQUIRED = (
     ("phrases", "second_word"),
     ("words", "second_word"),
 )
+# A file that leaves one of these out may mean to be stricter, so they are never filled in.
+_APPROVING = ("carry_on", "loose_yes", "approval", "faint_yes", "assent", "agreement", "keep")
 _SLOT = re.compile(r"\{(\w+)\}")
 
 Extra = tuple[tuple[str, tuple[str, ...]], ...]
@@ -77,7 +79,7 @@ def _read(path: Path) -> LanguageFile:
 def _from_version_1(file: LanguageFile, policy_words: Sequence[str]) -> LanguageFile:
     """Version 1 was always recognized as English, and left its risk words to the policy."""
     english = _read(_ENGLISH)
-    if "yes" in file.phrases.get("yes", ()):
+    if file.is_english:
         own = english.risk_words
     else:
         known = {*english.risk_words, *" ".join(english.words["verb"]).split()}
@@ -88,6 +90,12 @@ def _from_version_1(file: LanguageFile, policy_words: Sequence[str]) -> Language
 def _completed(file: LanguageFile) -> LanguageFile:
     """Fills in what a file leaves out, so that it outlives the release that it was written for."""
     english = _read(_ENGLISH)
+    if file.is_english:
+        tables = {name: table for name, table in english if isinstance(table, dict)}
+        unset = {name: value for name, value in english if name not in file.model_fields_set}
+        merged = {name: table | getattr(file, name) for name, table in tables.items()}
+        merged["phrases"] |= {key: () for key in _APPROVING if key not in file.phrases}
+        return file.model_copy(update=unset | merged)
     filled = {
         "words": dict.fromkeys(english.words, ()) | file.words,
         "phrases": dict.fromkeys(english.phrases, ()) | file.phrases,

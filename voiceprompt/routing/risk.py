@@ -28,7 +28,8 @@ def is_risky(field: Field, policy: Policy, prompt: Prompt | None = None) -> bool
     if shown := field.presentation:
         # Our own code has judged it: `grep delete` deletes nothing. The user's words still count.
         texts += [shown.spoken, *(each.text for each in shown.exhibits if each.kind == "command")]
-        return field.risky or _holds_any(texts, _added_words(policy))
+        unjudged = not policy.language.file.risk_words
+        return field.risky or unjudged or _holds_any(texts, _added_words(policy))
     return field.risky or _names_a_risk(texts, policy)
 
 

@@ -69,6 +69,7 @@ def script_of(field: Field, policy: Policy) -> Script:
     said = [question, description, *(f"{e.label}. {e.description}" for e in entries.values())]
     brief = (
         any(entry.description for entry in entries.values())
+        and bool(language.phrases["ask_details"])
         and _takes_longer(said, policy.dialogue.brief_after_seconds, language)
         and not has_bare_labels(field.choices, language)
     )

@@ -72,6 +72,8 @@ def _dictated_on(
         return None
     if start := _after("said_instead", reply):
         return reading.offer(EditTextAnswer(text=dictated(reply, start)), check=True)
+    if not reply.language.phrases["send"]:
+        return None  # nothing could send it
     is_echo = " ".join(reply.language.words(draft.text)) in " ".join(reply.said)
     if is_echo or reply.asks or len(reply.words) < _SHORTEST_STRETCH or _after("correction", reply):
         return None
