@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
@@ -53,6 +54,7 @@ def _run(name, person):
         began = time.monotonic()
         with Terminal(launching, *day.arguments, "Add tax to the cart") as terminal:
             try:
+                until(lambda: model.requests, "the agent to start", seconds=180)
                 for reply in replies:
                     answer(reply, terminal)
                 until(lambda: len(model.requests) >= len(steps), "the model's last step")
@@ -61,7 +63,8 @@ def _run(name, person):
                 return {"problems": [str(error), terminal.text], "history": _history()}
     history = _history()
     problems = list(_problems(steps, model, cart, history))
-    return {"problems": problems, "seconds": round(time.monotonic() - began), "history": history}
+    figures = {"seconds": round(time.monotonic() - began), "turns": Counter(people.outcomes())}
+    return {"problems": problems, **figures, "history": history}
 
 
 def _is_hooked(terminal):

@@ -9,11 +9,15 @@ from benchmarks.agents.scripts import Typed
 from rigs.hub import Tab
 from rigs.polling import until
 from rigs.room import Room
+from rigs.samples import FIXTURES
 from voiceprompt.base.settings import Settings, settings_file
 from voiceprompt.hub.client.sync import HubClient
+from voiceprompt.hub.store.prompts import Store
 from voiceprompt.voice import recognizers, synthesis
 
 _VOICE = Settings(synthesizer="piper", rate=165)
+_CLIPS = {"Yes.": FIXTURES / "audio/yes.flac", "Confirm.": FIXTURES / "audio/confirm.flac"}
+_MOST_TRIES = 3
 
 
 def download_models():
@@ -55,16 +59,36 @@ def on_the_page(_replies):
 
 @contextmanager
 def by_voice(replies):
-    """Synthetic speech, played into a virtual microphone at each listening cue."""
+    """Synthetic speech, played into a virtual microphone at each listening cue.
+
+    As a person does, it repeats what was not understood, and agrees to a read-back.
+    """
     settings_file().write_text("open_browser = false\n")
-    texts = {text for reply in replies for text in reply.spoken}
-    clips = {text: synthesis.render(text, _VOICE) for text in texts}
+    texts = {text for reply in replies for text in reply.spoken} - _CLIPS.keys()
+    clips = _CLIPS | {text: synthesis.render(text, _VOICE) for text in texts}
     with Room() as room, mock.patch.dict("os.environ", room.env):
         room.hum()
 
-        def answer(reply, _terminal):
-            for text in reply.spoken:
+        def say(text):
+            for _ in range(_MOST_TRIES):
                 room.wait_until_listening()
+                before = len(outcomes())
                 room.say(clips[text])
+                outcome = until(lambda at=before: outcomes()[at:], f"{text!r} to be heard")[0]
+                if outcome not in ("unclear", "silence"):
+                    return outcome
+            raise AssertionError(f"{text!r} was not understood.")
+
+        def answer(reply, _terminal):
+            if [*map(say, reply.spoken)][-1] == "check":
+                say("Yes.")
 
         yield answer
+
+
+def outcomes():
+    """Of every spoken turn so far, in order."""
+    with Store(writable=False) as store:
+        entries = reversed(store.latest(1000))
+        events = [event for entry in entries for event in store.events(entry.terms.id)]
+    return [event["outcome"] for event in events if event["kind"] == "heard"]

@@ -69,6 +69,15 @@ def _planning(tool):
     return step
 
 
+def _plans(tool):
+    return [Step(_planning(tool), REFUSAL, "other tool"), Step(_planning(tool), YES, "approved")]
+
+
+def _form(tool):
+    fields = [{"type": "confirm", "id": "go", "label": "Should the prices include tax?"}]
+    return Step(ToolCall(tool, {"fields": fields}), YES, "respondedBy")
+
+
 def _commands(call):
     return [
         Step(call("npm test"), FOR_SESSION, "tests ran"),
@@ -83,7 +92,8 @@ _TURNS = [Step(RESULT, NEXT, "release notes first"), Step("The notes are written
 def _claude_code(cart):
     edit = {"file_path": str(cart), "old_string": "net", "new_string": "net and tax"}
     return [
-        Step(_planning("ExitPlanMode"), YES, "approved"),
+        *_plans("ExitPlanMode"),
+        _form("mcp__voiceprompt__PromptForUserInput"),
         Step(ToolCall("Read", {"file_path": str(cart)})),
         Step(ToolCall("Edit", edit), YES, "updated"),
         *_commands(lambda command: ToolCall("Bash", {"command": command})),
@@ -95,7 +105,8 @@ def _claude_code(cart):
 def _opencode(cart):
     edit = {"filePath": str(cart), "oldString": "net", "newString": "net and tax"}
     return [
-        Step(_planning("plan_exit"), YES, "approved"),
+        *_plans("plan_exit"),
+        _form("voiceprompt_PromptForUserInput"),
         Step(ToolCall("edit", edit), YES, "applied"),
         *_commands(lambda command: ToolCall("bash", {"command": command, "description": "Run"})),
         Step(ToolCall("question", {"questions": [QUESTION]}), SECOND, "A new server"),
@@ -126,6 +137,7 @@ def _copilot(cart):
     edit = {"path": str(cart), "old_str": "net", "new_str": "net and tax"}
     return [
         Step(shell("git status --short && cat cart.txt | head"), None, "total"),
+        _form("voiceprompt-PromptForUserInput"),
         Step(ToolCall("edit", edit), YES, "updated"),
         *_commands(shell),
         Step(ToolCall("ask_user", form), SECOND, "A new server"),
@@ -206,5 +218,6 @@ DAYS = SPOKEN_DAYS | {
     "copilot-cap": Day("copilot", _copilot_to_its_cap, ["-i"]),
     "claude-code-headless": Day("claude-code", _headless("Bash", "command"), [*_ASKING, "-p"]),
     "codex-headless": Day("codex", _headless("exec_command", "cmd"), ["exec", *_CODEX]),
+    "opencode-headless": Day("opencode", _headless("bash", "command", description="Run"), ["run"]),
     "copilot-headless": Day("copilot", _headless("bash", "command", description="Run"), ["-p"]),
 }

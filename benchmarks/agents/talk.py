@@ -9,10 +9,10 @@ import time
 from collections import Counter
 from unittest import mock
 
+from benchmarks.agents.people import outcomes
 from rigs.room import Room
 from voiceprompt.base.settings import settings_file
 from voiceprompt.hub.client import launch
-from voiceprompt.hub.store.prompts import Store
 
 _RESULT = {
     "hook_event_name": "Stop",
@@ -38,7 +38,7 @@ def after_results(clips, minutes, seed=0):
                 held.append(round(time.monotonic() - began))
         finally:
             launch.stop_hub()
-        turns = _outcomes()
+        turns = Counter(outcomes())
     problems = [f"Sent: {each}" for each in sent]
     problems += ["No talk was heard."] * (not turns.keys() - {"silence"})
     return {"problems": problems, "results": len(held), "seconds_held": held, "turns": turns}
@@ -56,9 +56,3 @@ def _talk_over_one_result(room, clips, chance):
             room.say(chance.choice(clips))
             time.sleep(chance.uniform(0, _LONGEST_PAUSE_SECONDS))
         return hook.stdout.read()
-
-
-def _outcomes():
-    with Store(writable=False) as store:
-        events = [event for entry in store.latest(1000) for event in store.events(entry.terms.id)]
-    return Counter(event["outcome"] for event in events if event["kind"] == "heard")
