@@ -159,4 +159,5 @@ def test_a_hook_loads_nothing_heavy():
         [sys.executable, "-c", script], input=json.dumps(NPM_TEST), capture_output=True, text=True
     )
     assert "allow" in done.stdout
-    assert {"pydantic", "mcp", "numpy", "asyncio", "tomlrt"}.isdisjoint(done.stderr.split())
+    heavy = {"pydantic", "mcp", "numpy", "asyncio", "tomlrt", "dataclasses"}
+    assert heavy.isdisjoint(done.stderr.split())

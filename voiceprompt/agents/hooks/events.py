@@ -1,6 +1,9 @@
-"""What an agent tells its hook, and what the person decides, in the same terms for every agent."""
+"""What an agent tells its hook, and what the person decides, in the same terms for every agent.
 
-from dataclasses import asdict, dataclass
+In an event that asks, `call` tells it from the session's other calls, and `blocks` says that the
+agent shows no dialog of its own until the hook has ended.
+"""
+
 from typing import Any, NamedTuple, get_args
 
 from voiceprompt.agents import Json
@@ -15,16 +18,11 @@ class AgentSession(NamedTuple):
     name: str | None = None  # tells it from another in the same project
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Asking:
+class PermissionAsked(NamedTuple):
     session: AgentSession
-    call: str | None = None  # tells it from the session's other calls
-    blocks: bool = True  # the agent shows no dialog of its own until the hook has ended
-
-
-@dataclass(frozen=True, kw_only=True)
-class PermissionAsked(_Asking):
     request: tools.ToolRequest
+    call: str | None = None
+    blocks: bool = True
     runs_alone: bool = False  # the agent makes no later request while this one is open
 
 
@@ -41,34 +39,38 @@ class AgentQuestion(NamedTuple):
     takes_own_words: bool = True
 
 
-@dataclass(frozen=True, kw_only=True)
-class QuestionsAsked(_Asking):
+class QuestionsAsked(NamedTuple):
+    session: AgentSession
     questions: list[AgentQuestion]
+    call: str | None = None
+    blocks: bool = True
 
 
-@dataclass(frozen=True, kw_only=True)
-class PlanProposed(_Asking):
+class PlanProposed(NamedTuple):
+    session: AgentSession
     markdown: str
+    call: str | None = None
+    blocks: bool = True
     can_accept_edits: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
-class TurnEnded(_Asking):
+class TurnEnded(NamedTuple):
+    session: AgentSession
     markdown: str
+    call: str | None = None
+    blocks: bool = True
     was_continued: bool = False  # a hook began this turn, not the keyboard
     most_continuations: int | None = None  # in a row
 
 
-@dataclass(frozen=True, kw_only=True)
-class MovedOn:
+class MovedOn(NamedTuple):
     """The agent no longer waits for this call or, with none, for anything."""
 
     session: AgentSession
     call: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class SessionEnded:
+class SessionEnded(NamedTuple):
     session: AgentSession
 
 
@@ -76,24 +78,20 @@ AskingEvent = PermissionAsked | QuestionsAsked | PlanProposed | TurnEnded
 HookEvent = AskingEvent | MovedOn | SessionEnded
 
 
-@dataclass(frozen=True)
-class Allowed:
+class Allowed(NamedTuple):
     grant: str | None = None  # a wider yes that the agent itself is to keep
     scope: Json | None = None  # what that covers
 
 
-@dataclass(frozen=True)
-class Denied:
+class Denied(NamedTuple):
     message: str  # for the model
 
 
-@dataclass(frozen=True)
-class Chosen:
+class Chosen(NamedTuple):
     answers: list[list[str]]  # for each question, labels and the person's own words
 
 
-@dataclass(frozen=True)
-class Instructed:
+class Instructed(NamedTuple):
     text: str
 
 
@@ -111,7 +109,7 @@ _READERS: Json = {
 
 
 def to_json(message: HookEvent | Decision) -> Json:
-    data = {"type": type(message).__name__, **asdict(message)}
+    data = {"type": type(message).__name__, **message._asdict()}
     if isinstance(message, PermissionAsked):
         data["request"] = tools.to_json(message.request)
     return data

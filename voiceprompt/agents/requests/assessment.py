@@ -38,7 +38,8 @@ def assess(request: tools.ToolRequest, policy: Policy) -> Assessment:
         _log.exception("Could not assess a request")
         findings = _unjudged(request)
     label = policy.language.say(findings.label)
-    presentation = present(findings, request.reason, phrasing)
+    reason = request.reason if isinstance(request, tools.ShellCommand) else None
+    presentation = present(findings, reason, phrasing)
     risks = gravest_first(findings.effects)
     if risks and risks[0].risk:
         return Assessment(label, True, f"{risks[0].rule}: {risks[0].risk.name}", presentation, None)
@@ -77,5 +78,5 @@ def _findings(request: tools.ToolRequest, phrasing: Phrasing, policy: Policy) ->
 def _unjudged(request: tools.ToolRequest) -> Findings:
     unsaid = Phrase("", None)
     effect = Effect(unsaid, "fault", RiskReason("not_understood"))
-    exhibit = Exhibit(kind="code", text=json.dumps(vars(request), indent=2, default=vars))
+    exhibit = Exhibit(kind="code", text=json.dumps(request._asdict(), indent=2))
     return Findings("request_tool", type(request).__name__, [effect], [exhibit], unsaid)

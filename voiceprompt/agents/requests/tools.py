@@ -1,71 +1,67 @@
-"""What an agent asks to do, in the same terms for every agent. A hook imports this, so it loads
-nothing but the standard library."""
+"""What an agent asks to do, in the same terms for every agent.
 
-from dataclasses import asdict, dataclass
-from typing import Any, Literal, get_args
+A hook imports this, and named tuples cost it a fraction of the time that dataclasses do.
+Each request's `folder` is absolute, and relative paths start there.
+"""
 
-
-@dataclass(frozen=True, kw_only=True)
-class _Request:
-    folder: str  # absolute; relative paths start here
-    reason: str | None = None  # the agent's own words, which are said only on request
+from typing import Any, Literal, NamedTuple, get_args
 
 
-@dataclass(frozen=True, kw_only=True)
-class ShellCommand(_Request):
+class ShellCommand(NamedTuple):
+    folder: str
     command: str
+    reason: str | None = None  # the agent's own words, which are said only on request
     dialect: Literal["posix", "powershell"] = "posix"
     unsandboxed: bool = False
     network_host: str | None = None  # a host that the sandbox would otherwise keep it from
 
 
-@dataclass(frozen=True)
-class TextReplacement:
+class TextReplacement(NamedTuple):
     old: str
     new: str
     everywhere: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
-class FileEdit(_Request):
+class FileEdit(NamedTuple):
+    folder: str
     path: str
     replacements: tuple[TextReplacement, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
-class CellEdit(_Request):
+class CellEdit(NamedTuple):
     """A change to one cell of a notebook."""
 
+    folder: str
     path: str
     source: str
     mode: Literal["replace", "insert", "delete"] = "replace"
     cell_id: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class FileWrite(_Request):
+class FileWrite(NamedTuple):
+    folder: str
     path: str
     content: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class FilePatch(_Request):
+class FilePatch(NamedTuple):
+    folder: str
     text: str  # in the form of `apply_patch`, or a unified diff
     folder_is_known: bool = True
 
 
-@dataclass(frozen=True, kw_only=True)
-class FileRead(_Request):
+class FileRead(NamedTuple):
+    folder: str
     path: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class WebFetch(_Request):
+class WebFetch(NamedTuple):
+    folder: str
     url: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class OtherTool(_Request):
+class OtherTool(NamedTuple):
+    folder: str
     name: str
     arguments: dict[str, Any]
     server: str | None = None  # of an MCP tool
@@ -79,13 +75,13 @@ _BY_NAME = {kind.__name__: kind for kind in get_args(ToolRequest)}
 
 
 def to_json(request: ToolRequest) -> dict[str, Any]:
-    return {"type": type(request).__name__, **asdict(request)}
+    return {"type": type(request).__name__, **request._asdict()}
 
 
 def from_json(data: dict[str, Any]) -> ToolRequest:
     """The reverse of `to_json`."""
     fields = {key: value for key, value in data.items() if key != "type"}
     if "replacements" in fields:
-        fields["replacements"] = tuple(TextReplacement(**each) for each in data["replacements"])
+        fields["replacements"] = tuple(map(TextReplacement._make, data["replacements"]))
     request: ToolRequest = _BY_NAME[data["type"]](**fields)
     return request
