@@ -199,11 +199,14 @@ class CommandJudge:
         place = self._files.locate(".", folder)
         if place.is_surely_secret:
             return "secrets"
-        if use.does in _LOOKS or use.does == "create":
+        # Python imports from the folder that it runs in, even to look.
+        is_python = use.does == "compute" or use.program.family == "python"
+        if not is_python and (use.does in _LOOKS or use.does == "create"):
             return None
         if place.area != "project":
             return "outside"
-        return "runs_written" if self._has_written and use.does in _RUNS_CODE else None
+        runs_code = is_python or use.does in _RUNS_CODE
+        return "runs_written" if self._has_written and runs_code else None
 
     def _redirect(
         self, operator: str, target: Argument, call: Invocation, found: Judgement
