@@ -61,6 +61,12 @@ def test_a_long_result_keeps_its_opening_and_its_closing_question_and_all_of_it_
     assert shown.topics[0].spoken.count("long job") == 40
 
 
+def test_the_inbox_names_a_result_by_its_first_words_and_a_plan_by_its_title():
+    shown = result("## Summary\n\nI fixed `a.py`, and **all** pass.\nMore.").fields[0].presentation
+    assert shown.summary == "I fixed a.py, and all pass."
+    assert plan(PLAN).summary == "Add tax"
+
+
 PIECES = ["word", "a b c d e f g h", "end.", "why?", "so:", "`a/b.py`", "`x && y`", "3.14", "—"]
 PIECES += ["\n\n", "\n- ", "\n# ", "\n```\n", "\n> ", "| a |\n|-|\n", "**", "é", "\x00", "<b>"]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
@@ -13,6 +13,7 @@ from voiceprompt.language.speech import as_sentence, spoken, unspeakable
 
 MOST_WORDS_READ = 2_000
 _MOST_OUTLINED = 8
+_MOST_LINE_CHARS = 80
 _MOST_TITLE_WORDS = 12
 _LONGEST_CODE_WORDS = 6
 _SHORT_OPENING_WORDS = 12  # "Done!" alone is no gist
@@ -87,6 +88,16 @@ def whole(blocks: Iterable[Block], language: Language) -> str:
     if len(words) <= MOST_WORDS_READ:
         return " ".join(words)
     return f"{_start_of(' '.join(words), MOST_WORDS_READ)} {language.say('rest_on_screen')}"
+
+
+def first_line(markdown: str, *, may_be_heading: bool) -> str:
+    """For the eye, without its marks."""
+    openings = {"paragraph_open", "heading_open"} if may_be_heading else {"paragraph_open"}
+    for opening, inline in pairwise(_MARKDOWN.parse(markdown)):
+        if opening.type in openings:
+            line = takewhile(lambda token: not token.type.endswith("break"), inline.children or ())
+            return "".join(token.content for token in line)[:_MOST_LINE_CHARS]
+    return ""
 
 
 def title_of(blocks: Sequence[Block]) -> str:

@@ -18,7 +18,6 @@ ALLOW_ID, NEXT_ID = "allow", "next"
 MOST_RESULT_WORDS = 45
 
 _HOW_TO_REPLY_WORDS = 7  # which the dialogue adds
-_SUMMARY_CHARS = 80
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,8 @@ def prompt_for(event: events.AskingEvent, policy: Policy, caller_name: str) -> H
             return _permission(event, policy)
         case events.QuestionsAsked():
             fields = [_question(str(n), each) for n, each in enumerate(event.questions)]
-            return HookPrompt(event, parse_prompt({"title": title, "fields": fields}))
+            # With no title, the inbox and the history name it by its first question.
+            return HookPrompt(event, parse_prompt({"intro": title, "fields": fields}))
         case events.PlanProposed():
             prompt = _prompt(_plan(event, language), title=title)
             return HookPrompt(event, prompt, agent_keeps_grant=True)
@@ -125,7 +125,7 @@ def _plan(event: events.PlanProposed, language: Language) -> Json:
     )
     presentation = Presentation(
         spoken=" ".join([*said, label]),
-        summary=_summary(event.markdown) or label,
+        summary=gist.first_line(event.markdown, may_be_heading=True) or label,
         exhibits=(Exhibit(kind="markdown", text=event.markdown),),
         topics=(Topic(kind="all", spoken=gist.whole(blocks, language)), *sections),
         grants=(accept_edits,) if event.can_accept_edits else (),
@@ -141,14 +141,10 @@ def _turn(event: events.TurnEnded, language: Language, caller_name: str) -> Json
     label = language.say("turn_label", agent=agent)
     presentation = Presentation(
         spoken=f"{finished} {gist.gist(blocks, max(room, _HOW_TO_REPLY_WORDS))}".strip(),
-        summary=_summary(event.markdown) or label,
+        summary=gist.first_line(event.markdown, may_be_heading=False) or label,
         exhibits=(Exhibit(kind="markdown", text=event.markdown),),
         topics=(Topic(kind="all", spoken=gist.whole(blocks, language) or finished),),
         optional=True,
     )
     field = {"type": "editText", "id": NEXT_ID, "label": label, "format": "plain", "minLength": 1}
     return field | {"presentation": presentation}
-
-
-def _summary(markdown: str) -> str:
-    return markdown.strip().partition("\n")[0].lstrip("# ")[:_SUMMARY_CHARS]
