@@ -18,6 +18,19 @@ _EMOJI = re.compile(
     "[\u2600-\u27bf\U0001f300-\U0001f64f\U0001f680-\U0001f6ff\U0001f7e0-\U0001faff]"
 )
 _STRUCK_OUT = "\u0335\u0336\u0337\u0338"
+# Punctuation that is a sign where it stands.
+_DISGUISED = [
+    (re.compile(r"(?:(?<=\d) +|^)[-–] +(?=\d)"), "-"),
+    (re.compile(r"(?:(?<=UTC|GMT)|(?<=\d[eE]))[-–](?=\d[\d:]{0,4}(?![\w-]))"), " −"),
+    (re.compile(r"(?<=\d)(?:\.\.\.?|…)(?=\d)"), "–"),
+    (re.compile(r"(?<!\S)\[[xX]\](?!\S)"), "✓"),
+]
+
+
+def with_plain_signs(text: str) -> str:
+    for pattern, plain in _DISGUISED:
+        text = pattern.sub(plain, text)
+    return text
 
 
 def sign(mark: str, before: str, after: str, language: Language) -> str:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from voiceprompt.language.lexicon import Language
 from voiceprompt.language.markdown import without_marks
 from voiceprompt.language.numbers import cardinals
-from voiceprompt.language.signs import UNSAID, sign
+from voiceprompt.language.signs import UNSAID, sign, with_plain_signs
 from voiceprompt.language.value_speech import with_values_said
 from voiceprompt.language.words import fold, split_camel_case
 
@@ -33,7 +33,6 @@ _PIECE = re.compile(
     rf"|{_LETTER}+(?:['’]{_LETTER}+)*|(?P<sign>[<>=!]=|[-=]>|<-(?!\d)|.)"
 )
 _IDLE_PAUSE = re.compile(r"[ ,](?=[,.?!](?!\w))")
-_SPACED_MINUS = re.compile(r"(?:(?<=\d) +|^)[-–] +(?=\d)")
 _FLAG = re.compile(r"-[A-Za-z]{1,4}")
 _ABBREVIATION = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")
 
@@ -123,7 +122,7 @@ def _said(text: str, language: Language, markdown: bool) -> str:
     text = _SHAPING.sub("", _HIDDEN.sub(" ", unicodedata.normalize("NFC", text)))
     text = _STYLED.sub(lambda letters: unicodedata.normalize("NFKC", letters[0]), text)
     text = without_marks(text, language, document=markdown)
-    text = with_values_said(_SPACED_MINUS.sub("-", text), language)
+    text = with_values_said(with_plain_signs(text), language)
     said = (
         " ".join(filter(None, (_chunk(chunk, language) for chunk in line.split())))
         for line in text.splitlines()
