@@ -4,6 +4,7 @@ import os
 import urllib.error
 import urllib.request
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 import httpx2
 import psutil
@@ -12,7 +13,7 @@ from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from rigs.hub import hub_stopped, kill_hub  # noqa: F401
-from rigs.polling import until
+from rigs.polling import until, until_async
 from rigs.room import room  # noqa: F401
 from tests.support.agents import (
     ASK,
@@ -26,8 +27,11 @@ from tests.support.agents import (
     running,
 )
 from tests.support.command import COMMAND, voiceprompt
+from voiceprompt.agents.mcp import server as mcp_server
+from voiceprompt.agents.mcp.callers import OneCaller
 from voiceprompt.base.places import model_cache
 from voiceprompt.hub import paths
+from voiceprompt.hub.client.aio import AsyncHubClient
 from voiceprompt.voice import recognizers
 
 PROTOCOLS = {"auto": "2026-07-28", "legacy": "2025-11-25"}
@@ -173,6 +177,44 @@ def test_a_client_that_dies_leaves_its_prompt_on_the_screen(end):
     assert tab.view(again["promptId"])["fields"]["go"]["draft"] == YES["go"]
 
 
+def test_a_client_that_tires_of_discovery_can_still_initialize():
+    client = {"name": "", "version": ""}
+    envelope = {"protocolVersion": "2026-07-28", "clientInfo": client, "clientCapabilities": {}}
+    meta = {f"io.modelcontextprotocol/{name}": value for name, value in envelope.items()}
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
+    messages = [
+        {"id": 1, "method": "server/discover", "params": {"_meta": meta}},
+        {"method": "notifications/cancelled", "params": {"requestId": 1}},
+        {"id": 2, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 3, "method": "tools/list"},
+    ]
+    with running(*SILENT_SERVE) as server:
+        for message in messages:
+            print(json.dumps({"jsonrpc": "2.0"} | message), file=server.stdin, flush=True)
+        discovered, greeted, listed = (json.loads(server.stdout.readline()) for _ in range(3))
+    assert "2026-07-28" in discovered["result"]["supportedVersions"]
+    assert greeted["result"]["protocolVersion"] == "2025-11-25"
+    assert [tool["name"] for tool in listed["result"]["tools"]] == [ASK, WAIT]
+
+
+@pytest.mark.anyio
+async def test_the_hubs_start_counts_toward_a_calls_wait(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(mcp_server, "time", SimpleNamespace(monotonic=lambda: now[0]))
+
+    class SlowToStart(AsyncHubClient):
+        async def submit(self, *args, **options):
+            now[0] += 3600
+            return await super().submit(*args, **options)
+
+    options = mcp_server.ServeOptions(3600, "screen-only", open_browser=False)
+    async with SlowToStart() as hub:
+        server = mcp_server.build(OneCaller(hub), options, lambda _: "shop")
+        async with Client(server) as client, asyncio.timeout(60):
+            assert content_of(await client.call_tool(ASK, CONFIRM))["pending"]
+
+
 @pytest.mark.parametrize(
     ("options", "named"),
     [
@@ -199,10 +241,9 @@ async def test_http_serves_both_protocols_and_names_the_project():
                 tab.submit(form["id"], YES)
                 assert content_of(await call)["answers"] == YES
 
-        async with over_http(url, token, "legacy") as client:
-            call, form = await asked(client, tab)
-            call.cancel()
-            await asyncio.to_thread(until, lambda: tab.view(form["id"])["status"] == "withdrawn")
+                call, form = await asked(client, tab)
+                call.cancel()
+                await until_async(lambda id=form["id"]: tab.view(id)["status"] == "withdrawn")
 
 
 def post(url, message, **headers):

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -83,6 +84,8 @@ class _Calls:
             cancel.set()
 
     async def _ask(self, ctx: Context, request: dict[str, Any]) -> types.CallToolResult:
+        # The client's clock runs while the hub starts, too.
+        deadline = time.monotonic() + self._options.timeout_seconds
         async with self._callers.line(None) as line:
             ticket = await line.hub.submit(
                 request,
@@ -92,7 +95,7 @@ class _Calls:
                 recognizer=self._options.recognizer,
                 open_browser=self._options.open_browser,
             )
-            seconds = min(self._options.timeout_seconds, ticket.timeout_seconds)
+            seconds = min(deadline - time.monotonic(), ticket.timeout_seconds)
             result = await self._wait(ctx, line, ticket.prompt_id, seconds)
             return tools.responded(result, ticket.voice_problem)
 
@@ -110,7 +113,7 @@ class _Calls:
         try:
             async with self._withdrawn_on_cancel(ctx, line, prompt_id):
                 with anyio.CancelScope() as connected:
-                    if ctx.request is not None:
+                    if ctx.request is not None and not _closing_cancels(ctx):
                         ctx.request.scope[ON_DISCONNECT].append(connected.cancel)
                     result = await line.hub.wait(prompt_id, seconds)
                     if not result.is_final:
@@ -126,6 +129,8 @@ class _Calls:
         """The SDK stops a handler in the same way for a cancel and for a client that has died."""
         key = _call_key(ctx, ctx.request_id)
         cancel = self._cancels[key] = asyncio.Event()
+        if _closing_cancels(ctx):
+            cancel.set()
         try:
             yield
         except asyncio.CancelledError:
@@ -140,6 +145,11 @@ class _Calls:
             raise
         finally:
             self._cancels.pop(key, None)
+
+
+def _closing_cancels(ctx: Context) -> bool:
+    """Over HTTP, the newer protocol has no other way to cancel than to close the stream."""
+    return ctx.request is not None and ctx.protocol_version >= "2026-07-28"
 
 
 def _call_key(ctx: Context, request_id: object) -> tuple[str | None, str]:

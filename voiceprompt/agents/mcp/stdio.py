@@ -1,12 +1,18 @@
 """Serves one agent on standard input and output."""
 
 import sys
+from typing import Any
 
+import anyio
+from mcp.server import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
 
 from voiceprompt.agents.mcp.callers import OneCaller
 from voiceprompt.agents.mcp.server import ServeOptions, build
 from voiceprompt.hub.client.aio import AsyncHubClient
+
+Incoming = SessionMessage | Exception
 
 
 async def serve(options: ServeOptions, project: str) -> None:
@@ -14,4 +20,28 @@ async def serve(options: ServeOptions, project: str) -> None:
     async with stdio_server() as (incoming, outgoing), AsyncHubClient.connect() as hub:
         sys.stdout = sys.stderr  # or text that a library has buffered reaches the client at exit
         server = build(OneCaller(hub), options, lambda _ctx: project)
-        await server.run(incoming, outgoing, server.create_initialization_options())
+        pass_on, passed = anyio.create_memory_object_stream[Incoming]()
+        async with anyio.create_task_group() as tasks, pass_on:
+            tasks.start_soon(server.run, passed, outgoing, server.create_initialization_options())
+            async for item in incoming:
+                if _is_discovery(item):
+                    await outgoing.send(await _answered_apart(server, item))
+                else:
+                    await pass_on.send(item)
+
+
+def _is_discovery(item: Incoming) -> bool:
+    message = getattr(item, "message", None)
+    return getattr(message, "method", None) == "server/discover" and hasattr(message, "id")
+
+
+async def _answered_apart(server: Server[Any], request: Incoming) -> SessionMessage:
+    """The SDK lets a connection's first request fix its protocol. But a client that tires of
+    waiting for our start follows `server/discover` with `initialize`, which must then work.
+    """
+    send, requests = anyio.create_memory_object_stream[Incoming](1)
+    replies, received = anyio.create_memory_object_stream[SessionMessage](1)
+    async with received, anyio.create_task_group() as tasks, send:
+        tasks.start_soon(server.run, requests, replies, server.create_initialization_options())
+        await send.send(request)
+        return await received.receive()
