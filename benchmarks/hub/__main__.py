@@ -19,7 +19,7 @@ def measure(part: str, folder: Path, args: argparse.Namespace) -> stress.Json:
         return timing.history_cost(folder, sizes=(100, 10_000), runs=100)
     if part == "crowd":
         return stress.crowd(folder, clients=20, prompts=1_000, seed=args.seed)
-    return stress.kills(folder, count=args.kills, seed=args.seed)
+    return stress.kills(folder, count=args.kills, seed=args.seed, pauses=[30] * args.pauses)
 
 
 def main() -> int:
@@ -27,6 +27,7 @@ def main() -> int:
     parser.add_argument("--only", action="append", choices=PARTS, help="(repeatable)")
     parser.add_argument("--runs", type=int, default=9, help="hooks to time")
     parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--pauses", type=int, default=1, help="of 30 s each, among the kills")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode

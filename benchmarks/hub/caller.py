@@ -52,7 +52,9 @@ def main(name: str, at_once: int, rounds: int, *, mixed: bool) -> None:
             titles = [f"{name} {number} {each}" for each in range(at_once)]
             ids = [submit(hub, chance, title, mixed=mixed) for title in titles]
             for prompt_id in ids:
-                report(waited_for=prompt_id, response=hub.wait(prompt_id, 300).response)
+                while not (result := hub.wait(prompt_id, 1)).is_final:
+                    pass  # short waits, so that a pause outlasts them
+                report(waited_for=prompt_id, response=result.response)
 
 
 if __name__ == "__main__":

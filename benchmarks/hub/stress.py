@@ -11,7 +11,8 @@ import sys
 import threading
 import time
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any
@@ -122,7 +123,10 @@ def crowd(folder: Path, *, clients: int, prompts: int, seed: int = 0) -> Json:
     return audit(callers, person) | figures
 
 
-def kills(folder: Path, *, count: int, seed: int, clients: int = 4) -> Json:
+def kills(
+    folder: Path, *, count: int, seed: int, clients: int = 4, pauses: Sequence[float] = ()
+) -> Json:
+    """Each pause, in seconds, stops the hub and its callers together, as a laptop's sleep does."""
     chance, victims = random.Random(seed), Counter[str]()
     with HubClient.connect() as hub:
         person = Person(hub.url(), seed)
@@ -130,9 +134,14 @@ def kills(folder: Path, *, count: int, seed: int, clients: int = 4) -> Json:
     answering.start()
     try:
         with Callers(folder, seed) as callers:
-            for _ in range(count):
+            pause_at = dict(zip(chance.sample(range(count), len(pauses)), pauses, strict=True))
+            for number in range(count):
                 while len(callers.running()) < clients:
                     callers.start(at_once=3, rounds=1_000_000, kind="spoken")
+                if number in pause_at:
+                    _await_progress(person)
+                    _pause(pause_at[number], callers)
+                    _await_progress(person)
                 victim = chance.choices(["client", "hub", "starting hub"], [5, 4, 1])[0]
                 if victim != "starting hub":
                     _await_progress(person)
@@ -142,12 +151,23 @@ def kills(folder: Path, *, count: int, seed: int, clients: int = 4) -> Json:
     finally:
         person.leaving.set()
         answering.join()
-    return audit(callers, person) | {"kills": dict(victims)}
+    return audit(callers, person) | {"kills": dict(victims), "pauses": len(pauses)}
 
 
 def _await_progress(person: Person) -> None:
     before = len(person.acknowledged)
     until(lambda: len(person.acknowledged) > before, seconds=120)
+
+
+def _pause(seconds: float, callers: Callers) -> None:
+    """The hub stops first and goes on last, so callers wake to a silence that it can't help."""
+    pids = [until(_hub_pid, seconds=120), *(process.pid for process in callers.running())]
+    with ExitStack() as waking:
+        for process in map(psutil.Process, pids):
+            process.suspend()
+            waking.callback(time.sleep, 0.05)
+            waking.callback(process.resume)
+        time.sleep(seconds)
 
 
 def _strike(victim: str, callers: Callers, chance: random.Random) -> str:

@@ -22,7 +22,7 @@ def test_every_answer_of_a_crowd_reaches_its_own_caller(tmp_path):
 
 
 def test_kills_lose_no_answer_and_invent_none(tmp_path):
-    figures = stress.kills(tmp_path, count=12, seed=1)
+    figures = stress.kills(tmp_path, count=12, seed=1, pauses=[1])
     assert figures["kills"].keys() >= {"client", "hub"}
     assert figures["acknowledged"] >= 12
     assert faults(figures) == {}

@@ -4,8 +4,11 @@ import time
 
 import pytest
 
-from rigs.hub import as_answer, note_and_question, question, submit
+from rigs.hub import question, submit
 from rigs.polling import until
+from tests.support.agents import permission, running
+from voiceprompt.hub.client import launch
+from voiceprompt.hub.server.timers import Deadline
 
 
 def origin(hub, prompt_id):
@@ -13,44 +16,53 @@ def origin(hub, prompt_id):
 
 
 def seconds_left(hub, prompt_id):
-    return origin(hub, prompt_id)["leavesAt"] / 1000 - time.time()
+    return until(lambda: origin(hub, prompt_id).get("leavesAt")) / 1000 - time.time()
+
+
+def hook(seconds):
+    request = permission("Bash", command="npm test")
+    return running("hook", "claude-code", "--no-browser", "--timeout", seconds, stdin=request)
 
 
 def test_at_its_deadline_a_prompt_is_handed_back_unanswered(hub):
-    client = hub.client()
-    prompt_id = submit(client, note_and_question())
-    hub.tab.act(prompt_id, "edit", fieldId="go", draft=as_answer(True))
-    client.set_deadline(prompt_id, 0.05)
-    assert client.wait(prompt_id, 30) == ("withdrawn", {"pending": True, "promptId": prompt_id})
-    assert origin(hub, prompt_id)["ending"] == "handed_back"
-    assert "leavesAt" not in origin(hub, prompt_id)
+    with hook("0.2") as process:
+        assert process.stdout.read() == ""
+    [form] = hub.tab.forms().values()
+    assert (form["view"]["status"], form["origin"]["ending"]) == ("withdrawn", "handed_back")
+    assert "leavesAt" not in form["origin"]
 
 
-@pytest.mark.parametrize(("may_hold", "left"), [(0, 15), (7, 22), (600, 30)])
 @pytest.mark.parametrize("where", ["page", "voice"])
-def test_a_person_at_work_puts_it_off_within_the_callers_limit(hub, devices, where, may_hold, left):
-    client = hub.client()
-    prompt_id = submit(client)
-    client.set_deadline(prompt_id, 15, may_hold_seconds=may_hold)
-    devices.reply_to("shop", "")
-    until(lambda: len(devices.log) == 2)
-    assert 10 < seconds_left(hub, prompt_id) < 15.1
-    if where == "page":
-        hub.tab.act(prompt_id, "touch", fieldId="go")
-    else:
-        devices.reply_to("", "say that again")
-        until(lambda: len(devices.log) == 3)
-    assert left - 5 < seconds_left(hub, prompt_id) < left + 0.1
+def test_a_person_at_work_puts_it_off_and_silence_does_not(hub, devices, where):
+    with hook("20"):
+        prompt_id = hub.tab.only_open()
+        devices.reply_to("shop", "")
+        until(lambda: len(devices.log) == 2)
+        assert seconds_left(hub, prompt_id) < 20.1
+        if where == "page":
+            hub.tab.act(prompt_id, "touch", fieldId="allow")
+        else:
+            devices.reply_to("", "say that again")
+            until(lambda: len(devices.log) == 3)
+        assert 21 < seconds_left(hub, prompt_id) < 30.1
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(("seconds", "may_hold", "left"), [(5, 0, 5), (5, 9, 14), (90, 9, 90)])
+async def test_a_hold_keeps_within_the_callers_limit_and_never_shortens(seconds, may_hold, left):
+    deadline = Deadline(seconds, may_hold, pytest.fail)
+    deadline.hold()
+    assert deadline.at_ms / 1000 - time.time() == pytest.approx(left, abs=3)
+    deadline.cancel()
 
 
 def test_a_deadline_outlasts_the_hub(hub):
-    client = hub.client()
-    prompt_id = submit(client)
-    client.set_deadline(prompt_id, 500)
-    before = origin(hub, prompt_id)["leavesAt"]
-    hub.restart()
-    client.wait(prompt_id, 0)
-    assert origin(hub, prompt_id)["leavesAt"] == pytest.approx(before, abs=5000)
+    with hook("500"):
+        prompt_id = hub.tab.only_open()
+        before = seconds_left(hub, prompt_id)
+        with launch.turn_to_start():  # or the hook would start a hub of its own meanwhile
+            hub.restart()
+        assert 400 < seconds_left(hub, prompt_id) < before + 1
 
 
 def test_a_missed_request_is_mentioned_three_times_with_the_microphone_closed(hub, devices, home):

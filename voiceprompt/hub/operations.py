@@ -11,9 +11,6 @@ from voiceprompt.hub.protocol import Message
 
 R = TypeVar("R", covariant=True)
 
-# Why a hook's prompt is withdrawn: the agent's own dialog has it, or the agent has gone on.
-Ending = Literal["handed_back", "overtaken"]
-
 
 class Ticket(NamedTuple):
     """An accepted prompt. It holds no address, so all of it may be shown to an agent."""
@@ -78,7 +75,6 @@ SUBMIT = Operation("submit", Ticket._make, uses_desktop=True)
 ATTACH = Operation("attach", bool, uses_desktop=True)
 WAIT = Operation("wait", Result._make)
 WITHDRAW = Operation("withdraw", Result._make)
-DEADLINE = Operation[None]("deadline", _as_sent)
 HOOK = Operation[Message | None]("hook", _as_sent, uses_desktop=True)
 GRANTS = Operation("grants", list[Message])
 REVOKE_GRANTS = Operation("revoke_grants", list[str])

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 VERSION = 2
 LOOPBACK = "127.0.0.1"
+PULSE_SECONDS = 5  # a hook's call has no set end, so meanwhile the hub sends {} to show life
 MAX_GREETING_BYTES = 1024
 MAX_MESSAGE_BYTES = 128 * 1024 * 1024  # recordings travel in it
 

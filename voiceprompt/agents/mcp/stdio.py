@@ -1,6 +1,7 @@
 """Serves one agent on standard input and output."""
 
 import sys
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import anyio
@@ -25,7 +26,7 @@ async def serve(options: ServeOptions, project: str) -> None:
             tasks.start_soon(server.run, passed, outgoing, server.create_initialization_options())
             async for item in incoming:
                 if _is_discovery(item):
-                    await outgoing.send(await _answered_apart(server, item))
+                    await _answer_apart(server, item, outgoing.send)
                 else:
                     await pass_on.send(item)
 
@@ -35,7 +36,9 @@ def _is_discovery(item: Incoming) -> bool:
     return getattr(message, "method", None) == "server/discover" and hasattr(message, "id")
 
 
-async def _answered_apart(server: Server[Any], request: Incoming) -> SessionMessage:
+async def _answer_apart(
+    server: Server[Any], request: Incoming, answer: Callable[[SessionMessage], Awaitable[None]]
+) -> None:
     """The SDK lets a connection's first request fix its protocol. But a client that tires of
     waiting for our start follows `server/discover` with `initialize`, which must then work.
     """
@@ -44,4 +47,4 @@ async def _answered_apart(server: Server[Any], request: Incoming) -> SessionMess
     async with received, anyio.create_task_group() as tasks, send:
         tasks.start_soon(server.run, requests, replies, server.create_initialization_options())
         await send.send(request)
-        return await received.receive()
+        await answer(await received.receive())

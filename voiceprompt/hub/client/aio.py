@@ -144,7 +144,7 @@ class AsyncHubClient:
             raise
         link = _Link(self._session, *await asyncio.open_connection(sock=connection))
         try:
-            for claim in self._session.claims:
+            for claim in list(self._session.claims.values()):
                 with suppress(VoicepromptError):  # a wait for that prompt will tell
                     await link.perform(claim)
         except BaseException:

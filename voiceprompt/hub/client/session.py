@@ -39,13 +39,8 @@ def waiting(prompt_id: str, seconds: float | None) -> Call[Result]:
 class Session:
     def __init__(self) -> None:
         self._ids = itertools.count(1)
-        self._claims: dict[str, dict[str, Call[Any]]] = {}  # by prompt, then by operation
+        self.claims: dict[str, Call[bool]] = {}  # to send first on a new connection
         self._listeners: dict[str, Callable[[News], None]] = {}
-
-    @property
-    def claims(self) -> list[Call[Any]]:
-        """What to send first on a new connection, so that the open prompts are ours again."""
-        return [call for calls in self._claims.values() for call in calls.values()]
 
     def submitting(
         self, submission: Message, on_news: Callable[[News], None] | None = None
@@ -59,7 +54,9 @@ class Session:
         seconds = call.deadline and max(0.0, call.deadline - time.monotonic())
         if seconds is not None:
             arguments = arguments | {"seconds": seconds}
-        patience: float | None = None if call.operation is ops.HOOK else REPLY_SECONDS
+        patience: float | None = REPLY_SECONDS
+        if call.operation is ops.HOOK:
+            patience = protocol.PULSE_SECONDS + LATE_SECONDS
         if call.operation is ops.WAIT:
             patience = None if seconds is None else min(seconds + LATE_SECONDS, 1e6)
         message = {"id": call_id, "op": call.operation.name, "args": arguments, "pid": os.getpid()}
@@ -78,11 +75,9 @@ class Session:
         result = call.operation.read_result(protocol.result_of(reply))
         if isinstance(result, Ticket):
             claim = {key: call.arguments[key] for key in _CLAIM}
-            self._claims[result.prompt_id] = {ops.ATTACH.name: Call(ops.ATTACH, claim)}
-        if call.operation is ops.DEADLINE:
-            self._claims.get(call.arguments["prompt_id"], {})[ops.DEADLINE.name] = call
+            self.claims[result.prompt_id] = Call(ops.ATTACH, claim)
         is_over = result.is_final if isinstance(result, Result) else False
         if is_over or (call.operation is ops.ATTACH and not result):
-            self._claims.pop(call.arguments["prompt_id"], None)
+            self.claims.pop(call.arguments["prompt_id"], None)
             self._listeners.pop(call.arguments["prompt_id"], None)
         return result

@@ -13,7 +13,7 @@ from voiceprompt.hub.client import connect
 from voiceprompt.hub.client.connect import NoHub
 from voiceprompt.hub.client.session import Call, Session, waiting
 from voiceprompt.hub.client.submission import Request, SubmitOptions, compose
-from voiceprompt.hub.operations import Ending, News, Operation, R, Result, Ticket
+from voiceprompt.hub.operations import News, Operation, R, Result, Ticket
 from voiceprompt.hub.protocol import Message
 
 __all__ = ["HubClient", "NoHub"]
@@ -54,17 +54,9 @@ class HubClient:
         """An id that is unknown or has expired is BadInput."""
         return self._perform(waiting(prompt_id, timeout_seconds))
 
-    def withdraw(self, prompt_id: str, ending: Ending | None = None) -> Result:
+    def withdraw(self, prompt_id: str) -> Result:
         """Takes the prompt back and keeps its drafts. Returns what `wait` now would."""
-        return self._call(ops.WITHDRAW, prompt_id=prompt_id, ending=ending)
-
-    def set_deadline(self, prompt_id: str, seconds: float, *, may_hold_seconds: float = 0) -> None:
-        """The hub then withdraws the prompt as handed back, and until then the page counts down.
-
-        A person who is at work on it puts that off, by `may_hold_seconds` at most.
-        """
-        arguments = {"prompt_id": prompt_id, "may_hold_seconds": may_hold_seconds}
-        self._perform(Call(ops.DEADLINE, arguments, time.monotonic() + seconds))
+        return self._call(ops.WITHDRAW, prompt_id=prompt_id)
 
     def hook(
         self,
@@ -144,7 +136,7 @@ class HubClient:
 
     def _reconnect(self) -> socket.socket:
         self._connection = connection = connect.dial(start=self._start, again=True)
-        for claim in self._session.claims:
+        for claim in list(self._session.claims.values()):
             with suppress(VoicepromptError):  # a wait for that prompt will tell
                 self._exchange(connection, claim)
         return connection

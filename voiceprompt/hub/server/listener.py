@@ -8,7 +8,7 @@ from contextlib import suppress
 from voiceprompt.base.errors import Unavailable, VoicepromptError
 from voiceprompt.hub import paths, protocol
 from voiceprompt.hub.client import connect
-from voiceprompt.hub.operations import ABANDON
+from voiceprompt.hub.operations import ABANDON, HOOK
 from voiceprompt.hub.protocol import Message
 from voiceprompt.hub.server.rpc import HubServer
 
@@ -86,6 +86,7 @@ class Connection:
             task.cancel()
 
     async def _answer(self, message: Message) -> None:
+        pulse = asyncio.create_task(self._pulse()) if message.get("op") == HOOK.name else None
         try:
             reply = {"result": await self._hub.call(self, message)}
         except VoicepromptError as error:
@@ -94,4 +95,12 @@ class Connection:
             log.exception("The call %r failed", message.get("op"))
             fault = f"The hub failed ({type(error).__name__}). See {paths.path(paths.LOG)}."
             reply = {"error": protocol.describe(Unavailable(fault))}
+        finally:
+            if pulse is not None:
+                pulse.cancel()
         self.send(reply | {"id": message.get("id")})
+
+    async def _pulse(self) -> None:
+        while True:
+            await asyncio.sleep(protocol.PULSE_SECONDS)
+            self.send({})

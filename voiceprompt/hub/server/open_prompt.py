@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from voiceprompt.base.errors import Refused
 from voiceprompt.base.settings import Settings
@@ -14,7 +14,7 @@ from voiceprompt.dialogue.machine import Dialogue
 from voiceprompt.dialogue.reasons import GAVE_UP, UNSENT_DRAFT, Reason, ReasonCode
 from voiceprompt.dialogue.view import View
 from voiceprompt.hub import paths
-from voiceprompt.hub.operations import Ending, News, OnScreen, Said
+from voiceprompt.hub.operations import News, OnScreen, Said
 from voiceprompt.hub.protocol import Message
 from voiceprompt.hub.server.naming import CallerNames
 from voiceprompt.hub.server.page import HubPage
@@ -29,6 +29,9 @@ from voiceprompt.prompt.answers import Response
 from voiceprompt.screen.protocol import Form, Origin
 
 CALLER_GONE = "Its caller has gone. What you answer is kept for when it asks again."
+
+# Why a hook's prompt is withdrawn: the agent's own dialog has it, or the agent has gone on.
+Ending = Literal["handed_back", "overtaken"]
 
 
 class Caller(Protocol):

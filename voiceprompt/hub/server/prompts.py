@@ -14,7 +14,7 @@ from voiceprompt.base.settings import Settings
 from voiceprompt.base.terminal import printable
 from voiceprompt.dialogue.events import AskAloud
 from voiceprompt.dialogue.machine import Dialogue
-from voiceprompt.hub.operations import Ending, Result, Said, Ticket
+from voiceprompt.hub.operations import Result, Said, Ticket
 from voiceprompt.hub.server import carryover
 from voiceprompt.hub.server.naming import CallerNames
 from voiceprompt.hub.server.open_prompt import Caller, OpenPrompt, Services, as_message
@@ -173,16 +173,12 @@ class OpenPrompts:
                 return Result("open", Response.still_pending(prompt_id).to_dict())
         return self._hand_over(self._entry(prompt_id))
 
-    def withdraw(self, prompt_id: str, ending: Ending | None = None) -> Result:
+    def withdraw(self, prompt_id: str) -> Result:
         """An answer that came first is returned. An agent that cancels will not read it."""
         if open_prompt := self.by_id.get(prompt_id):
-            open_prompt.withdraw(ending)
+            open_prompt.withdraw()
         entry = self._entry(prompt_id)
         return _result(entry) if entry.terms.keep else self._hand_over(entry)
-
-    def set_deadline(self, prompt_id: str, seconds: float, may_hold_seconds: float) -> None:
-        if open_prompt := self.by_id.get(prompt_id):
-            open_prompt.set_deadline(seconds, may_hold_seconds)
 
     def name_of_caller(self, submission: Submission, policy: Policy) -> str:
         self._meet(submission)

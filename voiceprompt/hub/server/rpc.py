@@ -108,8 +108,7 @@ class HubServer:
             ops.SUBMIT: lambda caller, **given: prompts.submit(caller, Submission(**given)),
             ops.ATTACH: lambda caller, **given: prompts.attach(caller, Claim(**given)),
             ops.WAIT: prompts.wait,
-            ops.WITHDRAW: lambda _, **given: prompts.withdraw(**given),
-            ops.DEADLINE: lambda _, **given: prompts.set_deadline(**given),
+            ops.WITHDRAW: lambda _, prompt_id: prompts.withdraw(prompt_id),
             ops.HOOK: lambda caller, seconds=None, **given: self._hooks.handle(
                 caller, Submission(**given), seconds
             ),
