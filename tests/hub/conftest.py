@@ -12,6 +12,7 @@ from rigs.polling import until
 from voiceprompt import Heard
 from voiceprompt.agents.hooks.server import HookServer
 from voiceprompt.hub import paths
+from voiceprompt.hub.client import launch
 from voiceprompt.hub.client.sync import HubClient
 from voiceprompt.hub.server import main, voice_queue
 
@@ -112,7 +113,7 @@ class ThreadedHub:
     async def _serve(self, on_listening):
         self._loop, self._task = asyncio.get_running_loop(), asyncio.current_task()
         self._loop.add_signal_handler = lambda *_: None  # only the main thread may
-        with suppress(asyncio.CancelledError):
+        with launch.lock(paths.HUB_LOCK, 10), suppress(asyncio.CancelledError):
             await main.serve(on_listening, HookServer)
 
 

@@ -9,7 +9,7 @@ from rigs.polling import until
 from voiceprompt import Unavailable
 from voiceprompt.cli import main
 from voiceprompt.dialogue import wording
-from voiceprompt.hub.server import submissions
+from voiceprompt.hub.server import prompts
 from voiceprompt.prompt.request import Prompt
 from voiceprompt.routing.loading import load_policy
 
@@ -181,7 +181,7 @@ def test_a_caller_is_told_by_code_why_a_question_left_the_voice(hub, devices):
 @pytest.fixture
 def optional(monkeypatch):
     """A prompt like the end of an agent's turn, which only the hub itself can make."""
-    monkeypatch.setattr(submissions, "parse_prompt", lambda text, **_: Prompt.restored(loads(text)))
+    monkeypatch.setattr(prompts, "parse_prompt", lambda text, **_: Prompt.restored(loads(text)))
     request = question("Send it?")
     request["fields"][0]["presentation"] = {"spoken": "Send it?", "summary": "x", "optional": True}
     return request
