@@ -182,9 +182,9 @@ def test_a_caller_is_told_by_code_why_a_question_left_the_voice(hub, devices):
 def optional(monkeypatch):
     """A prompt like the end of an agent's turn, which only the hub itself can make."""
     monkeypatch.setattr(prompts, "parse_prompt", lambda text, **_: Prompt.restored(loads(text)))
-    request = question("Send it?")
-    request["fields"][0]["presentation"] = {"spoken": "Send it?", "summary": "x", "optional": True}
-    return request
+    presentation = {"spoken": "shop is done.", "summary": "Done", "optional": True}
+    field = {"type": "editText", "id": "next", "label": "Next", "presentation": presentation}
+    return {"fields": [field]}
 
 
 def test_an_optional_prompt_gives_way_mid_turn_and_then_asks_its_question_whole(
@@ -192,7 +192,7 @@ def test_an_optional_prompt_gives_way_mid_turn_and_then_asks_its_question_whole(
 ):
     client = hub.client()
     finished = submit(client, optional)
-    whole = devices.reply_to("Send it", "wait")
+    whole = devices.reply_to("shop", "wait")
     until(lambda: devices.asking == [""])
     urgent = [submit(client, project=f"/code/{name}") for name in ("blog", "game")]
     devices.await_question("blog")
@@ -202,9 +202,10 @@ def test_an_optional_prompt_gives_way_mid_turn_and_then_asks_its_question_whole(
     devices.reply_to("game", "yes")
     assert [value(client.wait(each, 30)) for each in urgent] == [True, True]
     assert devices.await_question("shop") == whole
-    assert hub.tab.view(finished)["asking"] == "go"
-    devices.reply_to("shop", "no")
-    assert value(client.wait(finished, 30)) is False
+    assert hub.tab.view(finished)["asking"] == "next"
+    devices.reply_to("shop", "now add a changelog")
+    devices.reply_to("changelog", "yes")
+    assert "add a changelog" in client.wait(finished, 30).response["answers"]["next"]["text"]
 
 
 def test_an_optional_prompt_waits_behind_later_ones_and_may_end_while_it_waits(
