@@ -15,7 +15,8 @@ from tests.support.agents import ASK, CONFIRM, SILENT_SERVE, WAIT, YES, permissi
 
 pytestmark = [
     pytest.mark.skipif(not wine.IS_SET_UP, reason="needs scripts/setup_wine"),
-    pytest.mark.timeout(600),
+    pytest.mark.timeout(300),
+    pytest.mark.xdist_group("wine"),
 ]
 
 NPM_TEST = json.dumps(permission("Bash", cwd="C:\\Users\\Zoé\\shop", command="npm test"))
@@ -27,8 +28,11 @@ def user(tmp_path_factory):
     user = wine.WindowsUser(tmp_path_factory.mktemp("windows"))
     user.install()
     yield user
-    user.voiceprompt("hub", "stop")
-    user.voiceprompt("hub", "status", status=1)
+    try:
+        user.voiceprompt("hub", "stop")
+        user.voiceprompt("hub", "status", status=1)
+    finally:
+        user.log_off()
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +58,7 @@ def test_a_mixed_prompt_is_answered_by_recordings_and_on_the_page(user, tab):
         order = [item["id"] for item in tab.forms()[prompt_id]["prompt"]["fields"][2]["items"]]
         regions = {"type": "reorder", "orderedIds": order[::-1], "removedIds": []}
         assert tab.submit(prompt_id, {"notes": as_answer("Voilà ✓"), "regions": regions})[0] == 200
-        response = json.loads(asking.communicate()[0])
+        response = json.load(asking.stdout)
     assert response["respondedBy"] == "mixed"
     assert response["answers"] == {
         "target": {"type": "singleSelect", "selectedId": "staging"},

@@ -36,6 +36,8 @@ class WindowsUser:
             "LANG": "C.UTF-8",  # of file names; Python's streams and files there are cp1252
             "WINEPREFIX": str(FOLDER / "prefix"),
             "WINEDEBUG": "-all",
+            # Microsoft's C library, which comes with Python: Wine 8's lacks what NumPy calls.
+            "WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe=d",
             "VOICEPROMPT_HOME": on_windows(self.home),
             "VOICEPROMPT_CACHE": on_windows(self.folder / "models"),
             "CLAUDE_CONFIG_DIR": on_windows(self.folder / ".claude"),
@@ -59,6 +61,10 @@ class WindowsUser:
         only_ours = ["--no-index", "--no-deps", "--no-compile", "--ignore-installed"]
         self.check(self.python, pip / "pip", "install", *only_ours, wheel)
 
+    def log_off(self):
+        """Ends whatever still runs in this checkout's own prefix."""
+        subprocess.run([WINE_SERVER, "-k"], env=self.environment)
+
     def command(self, *words):
         return [WINE, *(on_windows(word) if isinstance(word, Path) else word for word in words)]
 
@@ -75,8 +81,12 @@ class WindowsUser:
     def check(self, *words, stdin="", status=0):
         """Its standard output."""
         with self.running(*words) as process:
-            output, errors = process.communicate(stdin, timeout=180)
-        assert process.returncode == status, f"{words}\n{output}\n{errors}"
+            process.stdin.write(stdin)
+            process.stdin.close()
+            output = process.stdout.read()
+            # Wine hands standard error down to every descendant, so a hub keeps it from ending.
+            os.set_blocking(process.stderr.fileno(), False)
+            assert process.wait() == status, f"{words}\n{output}\n{process.stderr.buffer.read()}"
         return output
 
     def voiceprompt(self, *words, **how):
