@@ -2,9 +2,10 @@
 
 import json
 import shutil
+import subprocess
 
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 
 from rigs.hub import Tab, as_answer
 from rigs.models import korean_vosk_name, whisper  # noqa: F401
@@ -35,7 +36,7 @@ def user(tmp_path_factory):
         user.log_off()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def tab(user):
     return Tab(user.voiceprompt("open", "--no-browser").strip())
 
@@ -80,7 +81,7 @@ def test_vosk_loads_from_a_folder_with_an_accent(user):
 async def test_an_mcp_client_asks_and_collects(user, tab):
     command, *args = user.command(user.program, *SILENT_SERVE, "--timeout", "1")
     server = StdioServerParameters(command=command, args=args, env=user.environment)
-    async with Client(server) as client:
+    async with Client(stdio_client(server, errlog=subprocess.PIPE)) as client:
         prompt_id = (await client.call_tool(ASK, CONFIRM)).structured_content["promptId"]
         tab.answer(prompt_id, go=True)
         result = await client.call_tool(WAIT, {"promptId": prompt_id})

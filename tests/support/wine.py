@@ -38,6 +38,7 @@ class WindowsUser:
             "WINEDEBUG": "-all",
             # Microsoft's C library, which comes with Python: Wine 8's lacks what NumPy calls.
             "WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe=d",
+            "KMP_AFFINITY": "disabled",  # or OpenMP, in CTranslate2, calls what Wine 8 lacks
             "VOICEPROMPT_HOME": on_windows(self.home),
             "VOICEPROMPT_CACHE": on_windows(self.folder / "models"),
             "CLAUDE_CONFIG_DIR": on_windows(self.folder / ".claude"),
