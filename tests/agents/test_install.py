@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import tomllib
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -14,7 +13,7 @@ from hypothesis import strategies as st
 
 from rigs.agents.offline import scratch_user
 from voiceprompt.agents import AGENT_NAMES, agent_named
-from voiceprompt.agents.setup import command_line, entries, files
+from voiceprompt.agents.setup import command_line, files
 from voiceprompt.agents.setup.jsonc import JsonDocument
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.cli import main
@@ -124,7 +123,7 @@ def test_on_windows_a_hook_starts_from_an_odd_path_and_finds_its_home(user, monk
     (odd / "voiceprompt").symlink_to(command_line.program()[0])
     monkeypatch.setenv("VOICEPROMPT_HOME", str(odd))
     monkeypatch.setattr(command_line, "program", lambda: [str(odd / "voiceprompt")])
-    monkeypatch.setattr(entries, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("voiceprompt.base.system.NAME", "Windows")
     install(agent)
     path = user / (".codex/hooks.json" if agent == "codex" else ".claude/settings.json")
     installed = path.read_text()

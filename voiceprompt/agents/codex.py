@@ -1,7 +1,6 @@
 """Codex: its hooks' payloads, their replies, and its settings."""
 
 import re
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ from voiceprompt.agents.hooks import claude_format, events
 from voiceprompt.agents.hooks.payloads import ToolReader, text, text_or_none
 from voiceprompt.agents.hooks.transcript import latest_entries
 from voiceprompt.agents.requests import tools
+from voiceprompt.base import system
 
 if TYPE_CHECKING:
     from voiceprompt.agents.setup.target import Target
@@ -62,9 +62,8 @@ def _latest(transcript: object, kind: str) -> Json:
 
 def _command(given: Json, folder: str) -> tools.ShellCommand:
     host = _NETWORK_ACCESS.fullmatch(str(given.get("description")))
-    dialect = "powershell" if sys.platform == "win32" else "posix"
     return claude_format.shell_command(
-        given, folder, dialect=dialect, network_host=host and host[1]
+        given, folder, dialect=system.SHELL, network_host=host and host[1]
     )
 
 

@@ -5,7 +5,6 @@ The plugin, `opencode.js`, starts a hook for an event and posts the calls that t
 
 import re
 import shlex
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +13,7 @@ from voiceprompt.agents import SERVER_NAME, Agent, Json
 from voiceprompt.agents.hooks import events, payloads
 from voiceprompt.agents.hooks.payloads import ToolReader, only, text, text_or_none
 from voiceprompt.agents.requests import tools
+from voiceprompt.base import system
 from voiceprompt.base.textfile import read_text
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def _command(given: Json, folder: str) -> tools.ShellCommand:
         folder=folder,
         reason=text_or_none(given.get("description")),
         command=command,
-        dialect="powershell" if sys.platform == "win32" else "posix",
+        dialect=system.SHELL,
     )
 
 

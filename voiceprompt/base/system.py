@@ -8,18 +8,22 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 NAME = {"win32": "Windows", "darwin": "macOS"}.get(sys.platform, "Linux")
+SHELL: Literal["posix", "powershell"] = "powershell" if NAME == "Windows" else "posix"
+
+# A `creationflags` for `subprocess.Popen`: a child of the hub would open a console on Windows.
+NO_WINDOW = 0x08000000 if NAME == "Windows" else 0
 
 # The arguments for `subprocess.Popen` that part a child from our terminal, the best first.
 DETACHED: tuple[dict[str, Any], ...]
 if sys.platform == "win32":
-    _NO_WINDOW, _NEW_GROUP, _OUT_OF_JOB = 0x08000000, 0x00000200, 0x01000000
+    _NEW_GROUP, _OUT_OF_JOB = 0x00000200, 0x01000000
     # An agent may end its job, with all that is in it, and may forbid leaving it.
     DETACHED = (
-        {"creationflags": _NO_WINDOW | _NEW_GROUP | _OUT_OF_JOB},
-        {"creationflags": _NO_WINDOW | _NEW_GROUP},
+        {"creationflags": NO_WINDOW | _NEW_GROUP | _OUT_OF_JOB},
+        {"creationflags": NO_WINDOW | _NEW_GROUP},
     )
 else:
     DETACHED = ({"start_new_session": True},)

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +13,7 @@ from voiceprompt.agents.setup.command_line import HookCommand
 from voiceprompt.agents.setup.files import SettingsFile
 from voiceprompt.agents.setup.jsonc import Keys
 from voiceprompt.agents.setup.script import ScriptDocument
+from voiceprompt.base import system
 from voiceprompt.base.errors import BadInput
 
 _TIMEOUT_OPTION = re.compile(r" --timeout[ =]\S+")
@@ -114,7 +114,7 @@ class Hook:
         return {"hooks": [hook | timing]}
 
     def _start(self, options: str | list[str]) -> dict[str, Any]:
-        is_windows = sys.platform == "win32"
+        is_windows = system.NAME == "Windows"
         if isinstance(options, str) and not (is_windows and self.takes_args):
             line = command_line.for_powershell if is_windows else command_line.for_posix_shell
             return {"command": line(self.agent) + options}
@@ -154,7 +154,7 @@ class FlatHook(Hook):
 
 
 def _shell() -> str:
-    return "powershell" if sys.platform == "win32" else "bash"
+    return "powershell" if system.NAME == "Windows" else "bash"
 
 
 def _members(file: SettingsFile, keys: Keys) -> Iterator[tuple[Keys, dict[str, Any]]]:

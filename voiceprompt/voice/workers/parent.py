@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, Any, Self
 
+from voiceprompt.base import system
 from voiceprompt.base.errors import Unavailable
 from voiceprompt.voice.workers import Header, encode
 
@@ -18,7 +19,6 @@ _START = (
     "import runpy, sys; sys.path.append(sys.argv[1]); runpy.run_module(sys.argv[2], {}, '__main__')"
 )
 _PACKAGE_PARENT = Path(__file__).parents[3]
-_NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 Message = tuple[Header, bytes]
 
@@ -44,7 +44,7 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                creationflags=_NO_CONSOLE,
+                creationflags=system.NO_WINDOW,
             )
         except OSError as error:
             raise Unavailable(f"A process for sound can't be started: {error.strerror}.") from None
