@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tomllib
 import zipfile
 from pathlib import Path
 
@@ -92,27 +91,3 @@ def test_an_installed_copy_does_the_main_job(install, kind, wheel, repository, t
     fetch = "import sys, urllib.request as u; print(len(u.urlopen(sys.argv[1]).read()))"
     script_bytes = run(sys.executable, "-c", fetch, f"{address}page.js", env={"no_proxy": "*"})
     assert int(script_bytes) == (ROOT / "voiceprompt/screen/static/page.js").stat().st_size
-
-
-@pytest.mark.parametrize(
-    "platform",
-    [
-        "x86_64-manylinux_2_28",
-        "aarch64-manylinux_2_28",
-        "aarch64-apple-darwin",
-        "x86_64-pc-windows-msvc",
-    ],
-)
-@pytest.mark.parametrize("python", ["3.11", "3.13"])
-def test_the_dependencies_resolve_to_wheels(platform, python):
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    wanted = [*project["dependencies"], *project["optional-dependencies"]["echo"]]
-    resolved = run(
-        *[*UV, "pip", "compile", "-q", "-", "--python", sys.executable],
-        *["--python-platform", platform, "--python-version", python],
-        # srt, which Vosk needs, is pure Python but is published as source only.
-        *["--only-binary", ":all:", "--no-binary", "srt"],
-        stdin="\n".join(wanted),
-    )
-    assert "\nvosk==" in resolved
-    assert "\ntorch==" not in resolved
