@@ -13,6 +13,7 @@ from rigs.polling import until
 from rigs.samples import FIXTURES, prompt_file
 from tests.support import wine
 from tests.support.agents import ASK, CONFIRM, SILENT_SERVE, WAIT, YES, permission
+from voiceprompt.routing.loading import load_policy
 
 pytestmark = [
     pytest.mark.skipif(not wine.IS_SET_UP, reason="needs scripts/setup_wine"),
@@ -124,6 +125,14 @@ def test_a_killed_hub_is_replaced_and_its_prompt_goes_on(user, tab):
         assert hub_pid() != first
         tab.answer(prompt_id, **dict.fromkeys(tab.view(prompt_id)["fields"], True))
         assert asking.wait(120) == 0
+
+
+def test_what_policy_show_prints_loads_again(user):
+    written, printed = user.folder / "written.toml", user.folder / "printed.toml"
+    written.write_text('version = 2\ndescription = "Café ✓"\n', "utf-8")
+    printed.write_text(user.voiceprompt("policy", "show", written), "cp1252")
+    user.voiceprompt("policy", "check", printed)
+    assert load_policy(printed).description == "Café ✓"
 
 
 def test_the_hubs_folder_is_open_to_its_owner_alone(user, tab):
