@@ -38,8 +38,8 @@ class HubDevices:
         browser = self._place.browser
         opening = _open_browser(browser, roles) if browser else self._open_card(roles)
         try:
-            with self._place.microphone_open() if "microphone" in roles else nullcontext():
-                async with opening as streams:
+            async with opening as streams:
+                with self._place.microphone_open() if "microphone" in roles else nullcontext():
                     yield streams
         except Unavailable:
             if self._place.browser not in (browser, None):
