@@ -24,6 +24,10 @@ class FieldWording(ABC, Generic[FieldType, AnswerType]):
         """What is said of the value that a change would start from."""
         return ""
 
+    def broken_limit(self, answer: AnswerType) -> str:
+        """Why the field has refused an answer."""
+        return ""
+
     @abstractmethod
     def closing(self, attempt: int) -> str:
         """How the question ends."""

@@ -11,6 +11,11 @@ class MultiSelectWording(FieldWording[MultiSelect, MultiSelectAnswer]):
             return ""
         return self.language.say("multi_selected", labels=self.names(value.selected_ids))
 
+    def broken_limit(self, answer: MultiSelectAnswer) -> str:
+        if len(answer.chosen_ids) < self.field.min_selected:
+            return self.language.say("hint_at_least", count=self.field.min_selected)
+        return self.language.say("hint_at_most", count=self.field.max_selected)
+
     def closing(self, attempt: int) -> str:
         return self.safe_closing("multi_how_limited" if self._is_limited else "multi_how", attempt)
 

@@ -11,6 +11,11 @@ class ReorderWording(FieldWording[Reorder, ReorderAnswer]):
             return ""
         return self.language.say("reorder_removed", labels=self.names(value.removed_ids))
 
+    def broken_limit(self, answer: ReorderAnswer) -> str:
+        if fixed := [each for each in answer.removed_ids if each not in self.field.removable_ids]:
+            return self.language.say("hint_not_removable", label=self.names(fixed[:1]))
+        return self.language.say("hint_keep_at_least", count=self.field.min_items)
+
     def closing(self, attempt: int) -> str:
         return self.safe_closing("reorder_how", attempt)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from voiceprompt.base.errors import Refused
+from voiceprompt.dialogue.fields import wording_of
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.subject import is_dictation, second_word, starting_value
 from voiceprompt.dialogue.understanding import yes_no
@@ -11,7 +12,6 @@ from voiceprompt.dialogue.understanding.dictation import dictated
 from voiceprompt.dialogue.understanding.fields import confirm, dispatch, single_select
 from voiceprompt.dialogue.understanding.fields.changes import Proposal, changes_in
 from voiceprompt.dialogue.understanding.fields.confirm import ConfirmSlots
-from voiceprompt.dialogue.understanding.fields.limits import limit_hint
 from voiceprompt.dialogue.understanding.grammar.items import ItemSlots
 from voiceprompt.dialogue.understanding.grammar.parser import Clause, Filling, Slots, parse
 from voiceprompt.dialogue.understanding.grammar.reply import (
@@ -346,7 +346,8 @@ class Reading:
         try:
             return self._field.accept(answer)
         except Refused:
-            raise Unclear(limit_hint(self._field, answer, self._reply.language)) from None
+            hint = wording_of(self._question).broken_limit(answer) if answer else ""
+            raise Unclear(hint) from None
 
     def _is(self, outcome: Outcome, firmness: float = 1.0) -> Interpretation:
         return Interpretation(outcome, self._reply.text, firmness)
