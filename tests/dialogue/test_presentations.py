@@ -1,5 +1,7 @@
 """The conversations that our hooks bring: topics on request, wider yeses, a turn's end."""
 
+import random
+
 import pytest
 
 from tests.support.conversation import Conversation
@@ -343,3 +345,30 @@ def test_the_whole_message_is_read_repeated_or_shown():
     talk.say("Open it.", "show me")
     assert talk.just(actions.ShowScreen)
     assert talk.view.fields["go"].draft.text == "Open it."
+
+
+REPLIES = [
+    *("", "yes", "yeah", "no", "confirm", "send it", "repeat", "help", "wait", "go back", "go on"),
+    *("always", "yes, for this session", "no, just this session", "just once", "accept edits"),
+    *("details", "why?", "next section", "read it all", "start over", "scratch that"),
+    *("open a pull request", "and merge it", "no, close it", "it rained all week"),
+]
+
+
+@pytest.mark.parametrize("begin", [request, plan, turn_end])
+def test_in_any_conversation_a_grant_takes_the_second_word_and_a_send_its_read_back(begin):
+    chance, checked = random.Random(14), 0
+    for _ in range(150):
+        talk = begin()
+        while talk.dialogue.turn:
+            asked = talk.dialogue.turn.question
+            said = chance.choice(REPLIES + ["confirm", "send it"] * 3 * asked.stage.reads_back)
+            talk.say(said)
+        given = talk.view.fields["go"].answer
+        if given and (given.type == "editText" or given.grant):
+            checked += 1
+            assert given.plain == asked.proposed.plain
+            assert said in (
+                ["confirm"] if given.type == "confirm" else ["yes", "send it", "confirm"]
+            )
+    assert checked > 5
