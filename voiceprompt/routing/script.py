@@ -12,6 +12,7 @@ from voiceprompt.routing import risk
 from voiceprompt.routing.policy import Policy
 
 _MOST_TAGGED_CHARS = 500
+_MOST_RIVAL_PATHS = 100  # each is compared with all the others
 _CODE_MARK = re.compile(r"[/\\+@]|\.[A-Za-z]|(?<!\w)-[A-Za-z]")
 _TAG = re.compile(r"\s*(?:[(\[]\s*(\w+)\s*[)\]]|(?:\s[-–—]|,)\s(\w+)$|^(\w+):)")
 
@@ -55,7 +56,8 @@ def script_of(field: Field, policy: Policy) -> Script:
     paths = {path for text in texts + written for path in code.paths_in(text)}
 
     def worded(text: str, risky: bool) -> str:
-        return code.by_name(text, language, None if risky else paths)
+        whole = risky or len(paths) > _MOST_RIVAL_PATHS
+        return code.by_name(text, language, None if whole else paths)
 
     entries = {}
     for choice in field.choices:
