@@ -37,7 +37,7 @@ def test_a_command_is_the_lead_word_and_one_phrase(said, command):
 
 
 def test_doubt_and_talk_that_goes_on_command_nothing():
-    rivals = (Hypothesis("computer, mute", 0.5), Hypothesis("computer, again", 0.4))
+    rivals = (Hypothesis("computer, mute", 0.45), Hypothesis("computer, again", 0.4))
     assert command_in(Heard(rivals, sound=True), POLICY) is None
     assert command_in(replace(Heard.from_text("computer, mute"), overran=True), POLICY) is None
 

@@ -55,8 +55,8 @@ def command_in(heard: Heard, policy: Policy) -> Command | None:
     evidence: dict[Command | None, float] = defaultdict(float)
     for hypothesis in () if heard.overran else heard.hypotheses:
         evidence[_command(hypothesis.text, policy)] += hypothesis.confidence
-    sure = (each for each, share in evidence.items() if share >= policy.confidence.choice)
-    return next(sure, None)
+    needed = policy.confidence.no  # as little as for a refusal, since these approve nothing either
+    return next((each for each, share in evidence.items() if share >= needed), None)
 
 
 def whats_waiting(waiting: Sequence[Waiting], policy: Policy) -> str:
