@@ -23,6 +23,7 @@ async function runHook(payload, signal) {
 export const Voiceprompt = async ({ client, directory, worktree }) => {
   const waiting = new Map(); // what stops a hook, by the id of its request or its idle session
   const running = new Map(); // for each session, its tool calls by id
+  const onceIdle = new Map(); // for each session, a call that must wait for its turn to end
 
   const post = (call) => client._client.post(call); // it has no method for these routes
 
@@ -48,7 +49,9 @@ export const Voiceprompt = async ({ client, directory, worktree }) => {
     waiting.delete(id);
     // The person heard the whole call, so its second request is not asked again.
     if (call) call.isAllowed = permission === "external_directory" && calls[0]?.body.reply === "once";
-    for (const each of calls) await post(each);
+    // A message that is sent while a refusal ends the turn is shown, but never answered.
+    if (calls[1]) onceIdle.set(sessionID, calls[1]);
+    if (calls[0]) await post(calls[0]);
   }
 
   /** The hub is told first, so that its history says why. */
@@ -68,9 +71,12 @@ export const Voiceprompt = async ({ client, directory, worktree }) => {
         return ask(id, event, call);
       case "question.asked":
         return ask(id, event, call);
-      case "session.idle":
+      case "session.idle": {
         running.delete(sessionID);
+        const next = onceIdle.get(sessionID);
+        if (onceIdle.delete(sessionID)) return post(next);
         return SETTINGS.turns && !waiting.has(sessionID) && ask(sessionID, event);
+      }
       case "permission.replied":
       case "question.replied":
       case "question.rejected":

@@ -1,6 +1,7 @@
 """OpenCode: what our plugin passes on from it, the calls that answer it, and its settings.
 
-The plugin, `opencode.js`, starts a hook for an event and posts the calls that the hook prints.
+The plugin, `opencode.js`, starts a hook for an event and posts the calls that the hook prints:
+the first at once, and a second once the session is idle.
 """
 
 import re
