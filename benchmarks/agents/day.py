@@ -58,6 +58,8 @@ def _run(name, person):
                 for reply in replies:
                     answer(reply, terminal)
                 until(lambda: len(model.requests) >= len(steps), "the model's last step")
+                if not replies:
+                    until(terminal.has_exited, "the agent to exit")
                 until(lambda: not _is_hooked(terminal), "the last hook to end")
             except (TimeoutError, AssertionError) as error:
                 return {"problems": [str(error), terminal.text], "history": _history()}

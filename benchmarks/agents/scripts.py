@@ -189,6 +189,7 @@ def _headless(tool, key, **more):
     return lambda _cart: [Step(ToolCall(tool, {key: "npm run build", **more})), Step("Done.")]
 
 
+_HEADLESS_BASH = _headless("bash", "command", description="Run")
 _TYPED_TURN = [Step(RESULT, Typed("pull request?", "Not yet"), "Not yet"), _TURNS[-1]]
 
 
@@ -218,6 +219,6 @@ DAYS = SPOKEN_DAYS | {
     "copilot-cap": Day("copilot", _copilot_to_its_cap, ["-i"]),
     "claude-code-headless": Day("claude-code", _headless("Bash", "command"), [*_ASKING, "-p"]),
     "codex-headless": Day("codex", _headless("exec_command", "cmd"), ["exec", *_CODEX]),
-    "opencode-headless": Day("opencode", _headless("bash", "command", description="Run"), ["run"]),
-    "copilot-headless": Day("copilot", _headless("bash", "command", description="Run"), ["-p"]),
+    "opencode-headless": Day("opencode", lambda cart: _HEADLESS_BASH(cart)[:1], ["run"]),
+    "copilot-headless": Day("copilot", _HEADLESS_BASH, ["-p"]),
 }

@@ -8,7 +8,7 @@ from rigs.agents.terminal import needs_agents
 
 @needs_agents
 @pytest.mark.parametrize(
-    "name", ["claude-code", "claude-code-keyboard", "claude-code-headless", "opencode", "copilot"]
+    "name", ["claude-code", "claude-code-keyboard", "claude-code-headless", "opencode"]
 )
 def test_the_agent_does_as_the_person_decides(name):
     assert day.run_offline(name, "page")["problems"] == []

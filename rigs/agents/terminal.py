@@ -54,6 +54,9 @@ class Terminal:
     def text(self):
         return "\n".join(line.rstrip() for line in self._screen.display).strip()
 
+    def has_exited(self):
+        return not self._child.isalive()
+
     def commands(self):
         """Of the processes that the agent has running."""
         found = []

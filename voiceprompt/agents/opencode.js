@@ -34,7 +34,8 @@ export const Voiceprompt = async ({ client, directory, worktree }) => {
 
   async function tell(event, more, signal) {
     const { id: rootSessionID, title } = await rootOf(event.properties.sessionID);
-    return runHook({ ...event, directory, worktree, rootSessionID, title, ...more }, signal);
+    const about = { directory, worktree, rootSessionID, title, subcommand: process.argv[2] };
+    return runHook({ ...event, ...about, ...more }, signal);
   }
 
   async function ask(id, event, call) {

@@ -162,4 +162,9 @@ def target() -> "Target":
     return Target(server, (plugin,), (Setting(path, ("turns",), True),), "Restart OpenCode.")
 
 
-AGENT = Agent("OpenCode", read, reply, target)
+def is_unattended(payload: Json) -> bool:
+    """`opencode run` refuses each request at once, so a question would only be cut off."""
+    return payload.get("subcommand") == "run"
+
+
+AGENT = Agent("OpenCode", read, reply, target, is_unattended=is_unattended)
