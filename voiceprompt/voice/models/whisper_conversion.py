@@ -5,10 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-Weights = dict[str, NDArray[np.float32]]
+from voiceprompt.voice.models.weights import Weights, fill_linear, fill_norm, under
 
 
 def convert(source: Path, target: Path) -> None:
@@ -23,8 +20,8 @@ def convert(source: Path, target: Path) -> None:
         config["decoder_layers"],
         config["decoder_attention_heads"],
     )
-    _fill_encoder(spec.encoder, _under(weights, "model.encoder"))
-    _fill_decoder(spec.decoder, _under(weights, "model.decoder"))
+    _fill_encoder(spec.encoder, under(weights, "model.encoder"))
+    _fill_decoder(spec.decoder, under(weights, "model.decoder"))
 
     tokens = _vocabulary(source / "tokenizer.json", config["vocab_size"])
     spec.register_vocabulary(tokens)
@@ -46,14 +43,9 @@ def _vocabulary(tokenizer_file: Path, size: int) -> list[str]:
     return [by_id[id_] for id_ in sorted(by_id)] + timestamps
 
 
-def _under(weights: Weights, prefix: str) -> Weights:
-    start = f"{prefix}."
-    return {name.removeprefix(start): w for name, w in weights.items() if name.startswith(start)}
-
-
 def _fill_encoder(spec: Any, weights: Weights) -> None:
-    _fill_linear(spec.conv1, weights, "conv1")
-    _fill_linear(spec.conv2, weights, "conv2")
+    fill_linear(spec.conv1, weights, "conv1")
+    fill_linear(spec.conv2, weights, "conv2")
     _fill_stack(spec, weights)
 
 
@@ -61,35 +53,23 @@ def _fill_decoder(spec: Any, weights: Weights) -> None:
     spec.embeddings.weight = spec.projection.weight = weights["embed_tokens.weight"]
     _fill_stack(spec, weights)
     for number, layer in enumerate(spec.layer):
-        own = _under(weights, f"layers.{number}")
-        cross = _under(own, "encoder_attn")
-        _fill_linear(layer.attention.linear[0], cross, "q_proj")
-        _fill_linear(layer.attention.linear[1], cross, "k_proj", "v_proj")
-        _fill_linear(layer.attention.linear[2], cross, "out_proj")
-        _fill_norm(layer.attention.layer_norm, own, "encoder_attn_layer_norm")
+        own = under(weights, f"layers.{number}")
+        cross = under(own, "encoder_attn")
+        fill_linear(layer.attention.linear[0], cross, "q_proj")
+        fill_linear(layer.attention.linear[1], cross, "k_proj", "v_proj")
+        fill_linear(layer.attention.linear[2], cross, "out_proj")
+        fill_norm(layer.attention.layer_norm, own, "encoder_attn_layer_norm")
 
 
 def _fill_stack(spec: Any, weights: Weights) -> None:
     spec.position_encodings.encodings = weights["embed_positions.weight"]
-    _fill_norm(spec.layer_norm, weights, "layer_norm")
+    fill_norm(spec.layer_norm, weights, "layer_norm")
     for number, layer in enumerate(spec.layer):
-        own = _under(weights, f"layers.{number}")
-        attention = _under(own, "self_attn")
-        _fill_linear(layer.self_attention.linear[0], attention, "q_proj", "k_proj", "v_proj")
-        _fill_linear(layer.self_attention.linear[1], attention, "out_proj")
-        _fill_norm(layer.self_attention.layer_norm, own, "self_attn_layer_norm")
-        _fill_linear(layer.ffn.linear_0, own, "fc1")
-        _fill_linear(layer.ffn.linear_1, own, "fc2")
-        _fill_norm(layer.ffn.layer_norm, own, "final_layer_norm")
-
-
-def _fill_linear(spec: Any, weights: Weights, *names: str) -> None:
-    """Several names are fused into one layer. Whisper's key projections have no bias."""
-    matrices = [weights[f"{name}.weight"] for name in names]
-    no_bias = np.zeros(len(matrices[0]), matrices[0].dtype)
-    spec.weight = np.concatenate(matrices)
-    spec.bias = np.concatenate([weights.get(f"{name}.bias", no_bias) for name in names])
-
-
-def _fill_norm(spec: Any, weights: Weights, name: str) -> None:
-    spec.gamma, spec.beta = weights[f"{name}.weight"], weights[f"{name}.bias"]
+        own = under(weights, f"layers.{number}")
+        attention = under(own, "self_attn")
+        fill_linear(layer.self_attention.linear[0], attention, "q_proj", "k_proj", "v_proj")
+        fill_linear(layer.self_attention.linear[1], attention, "out_proj")
+        fill_norm(layer.self_attention.layer_norm, own, "self_attn_layer_norm")
+        fill_linear(layer.ffn.linear_0, own, "fc1")
+        fill_linear(layer.ffn.linear_1, own, "fc2")
+        fill_norm(layer.ffn.layer_norm, own, "final_layer_norm")
