@@ -50,12 +50,13 @@ def change(target: Target, *, install: bool, dry_run: bool, turns: bool | None =
 
 
 def _fetch_models() -> None:
-    from voiceprompt.voice import recognizers, synthesis
+    from voiceprompt.voice import recognizers, suggesting, synthesis
 
     try:
         settings = load_settings()
         recognizers.download(settings.recognizer)
         synthesis.download(settings)
+        suggesting.download()
     except VoicepromptError as error:
         tell(f"voiceprompt: {error}")
         tell(

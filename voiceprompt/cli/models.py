@@ -32,10 +32,11 @@ def run(args: argparse.Namespace) -> Exit:
     if args.action == "list":
         _list(args.recognizer or load_settings().recognizer, as_json=args.json)
     elif args.action == "download":
-        from voiceprompt.voice import synthesis
+        from voiceprompt.voice import suggesting, synthesis
 
         name = options.chosen_recognizer(args)
         recognizers.download(name, again=args.again)
+        suggesting.download(again=args.again)
         synthesis.download(load_settings())
         tell(f"{name} is ready, in {recognizers.locate(name).folder}.")
     elif args.recognizer:

@@ -67,7 +67,7 @@ def _best_supported(question: Question, heard: Heard) -> tuple[Interpretation, f
     """The meaning with the most evidence. "Yes" and "yeah" are rival texts, but one meaning."""
     readings: dict[Hashable, list[tuple[Interpretation, float]]] = defaultdict(list)
     for place, hypothesis in enumerate(heard.hypotheses):
-        reading = read(question, hypothesis.text)
+        reading = read(question, hypothesis.text, hypothesis.suggested)
         others = (reading.field_id, reading.correction, reading.ahead)
         meaning = (reading.outcome, reading.answer, reading.risky, others)
         # Texts that mean nothing don't support each other.

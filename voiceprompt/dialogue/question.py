@@ -49,6 +49,7 @@ class Question:
 class Hypothesis:
     text: str
     confidence: float = 1.0
+    suggested: Answer | None = None  # what a sentence model takes the text for
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from voiceprompt.base.errors import BadInput
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Question
+from voiceprompt.voice.suggesting import with_suggestions
 
 if TYPE_CHECKING:
     from voiceprompt.voice.recognizers import Recognizer
@@ -69,5 +70,5 @@ class ReplyReader:
     def _understood(
         self, name: str, question: Question, heard: Heard, started: float
     ) -> FirstReply:
-        meant = understand(question, heard)
+        meant = understand(question, with_suggestions(question, heard))
         return FirstReply(name, meant, (time.perf_counter() - started) * 1000)

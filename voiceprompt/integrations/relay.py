@@ -21,6 +21,7 @@ from voiceprompt.prompt.request import PromptLike
 from voiceprompt.routing.loading import PolicyLike
 from voiceprompt.routing.router import Route
 from voiceprompt.voice.hosted.speech import credence
+from voiceprompt.voice.suggesting import with_suggestions
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +92,9 @@ class Relay:
             raise BadInput("Give the person's own words, as text.")
         theirs = credence(words, turn.text, turn.question)
         heard = Heard.from_text(words, theirs) if theirs else Heard(sound=True)
-        return self._follow(self._dialogue.handle(on.Reply(turn.id, heard)))
+        return self._follow(
+            self._dialogue.handle(on.Reply(turn.id, with_suggestions(turn.question, heard)))
+        )
 
     def answer(self, turn_id: int | None, value: AnswerLike) -> Cue:
         """Takes a value that the model worked out. Its `type` may be left out."""

@@ -9,6 +9,7 @@ from voiceprompt.base.errors import VoicepromptError
 from voiceprompt.dialogue.actions import Acknowledge, Ask, Asked, Say, Speech
 from voiceprompt.dialogue.events import Reply, VoiceFailed
 from voiceprompt.voice.protocol import Voice
+from voiceprompt.voice.suggesting import with_suggestions
 
 log = logging.getLogger(__name__)
 
@@ -82,7 +83,9 @@ class Speaking:
             match speech:
                 case Ask(turn):
                     self._tell(Asked(turn.question.field.id, turn.text))
-                    self._tell(Reply(turn.id, await self._voice.ask(turn)))
+                    heard = await self._voice.ask(turn)
+                    heard = await asyncio.to_thread(with_suggestions, turn.question, heard)
+                    self._tell(Reply(turn.id, heard))
                 case Say(text):
                     await self._voice.say(text)
                 case Acknowledge():

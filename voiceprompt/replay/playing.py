@@ -15,6 +15,7 @@ from voiceprompt.replay.conversation import Conversation, Exchange
 from voiceprompt.replay.format import SCREEN_ACTS, ScenarioTurn
 from voiceprompt.replay.scenario import Scenario
 from voiceprompt.replay.values import shown
+from voiceprompt.voice.suggesting import with_suggestions
 
 if TYPE_CHECKING:
     from voiceprompt.replay.tape import Tape
@@ -103,6 +104,7 @@ class _Player:
             heard, exchange.act = replace(heard, early=True), f"{exchange.act}, early"
         if not self._in_time():
             return
+        heard = with_suggestions(asked.question, heard)
         actions = self._dialogue.handle(on.Reply(asked.id, heard))
         exchange.meant = next(a.interpretation for a in actions if isinstance(a, do.Replied))
         if heard.hypotheses:

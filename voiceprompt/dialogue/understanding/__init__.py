@@ -1,8 +1,8 @@
-"""What a transcript means. Every word of it must belong to a phrase of the language file."""
+"""What a transcript means: by the phrases of the language file, or failing that as a sentence."""
 
 from dataclasses import replace
 
-from voiceprompt.dialogue.question import Interpretation, Outcome, Question
+from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.understanding import grants, instructions, recommendation, topics
 from voiceprompt.dialogue.understanding.corrections import correction_in, looks_back
 from voiceprompt.dialogue.understanding.echo import is_echo, is_part_of_a_turn
@@ -19,7 +19,7 @@ from voiceprompt.dialogue.understanding.remarks import beside_a_remark
 from voiceprompt.prompt.answers import Answer, ConfirmAnswer
 from voiceprompt.prompt.fields import MAX_DRAFT_CHARS, Confirm
 
-__all__ = ["meanings_for", "read"]
+__all__ = ["meanings_for", "needs_a_suggestion", "read"]
 
 
 def read(question: Question, text: str, suggested: Answer | None = None) -> Interpretation:
@@ -43,6 +43,14 @@ def read(question: Question, text: str, suggested: Answer | None = None) -> Inte
         )
     except Unclear as unclear:
         return Interpretation(Outcome.UNCLEAR, text, hint=unclear.hint)
+
+
+def needs_a_suggestion(question: Question, text: str) -> bool:
+    """Whether a model's suggestion could change what this text is taken for."""
+    if question.stage is not Stage.ASKING or question.field.type in ("reorder", "editText"):
+        return False
+    meant = read(question, text)
+    return meant.outcome is Outcome.UNCLEAR or bool(getattr(meant.answer, "other_text", None))
 
 
 def meanings_for(question: Question) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from voiceprompt.base import places
 
-ModelKind = Literal["whisper", "vosk", "piper"]
+ModelKind = Literal["whisper", "vosk", "piper", "encoder"]
 
 # Part of each folder's name, so that a release that stores models otherwise starts afresh.
 _LAYOUT_VERSION = 1
@@ -14,6 +14,7 @@ _LAYOUT_VERSION = 1
 _NEEDED: dict[ModelKind, list[tuple[str, ...]]] = {
     "whisper": [("model.bin",), ("config.json",), ("tokenizer.json",)],
     "vosk": [("am/final.mdl", "final.mdl"), ("conf/mfcc.conf", "mfcc.conf")],
+    "encoder": [("model.bin",), ("config.json",), ("tokenizer.json",)],
     "piper": [("{title}.onnx",), ("{title}.onnx.json",)],
 }
 
@@ -99,6 +100,20 @@ RECOGNIZERS = {
         },
     ),
 }
+
+SENTENCE_ENCODER = Model(
+    "encoder",
+    "all-MiniLM-L6-v2",
+    "Suggests what a reply in unknown words means",
+    91,
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    {
+        "config.json": "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41",
+        "tokenizer.json": "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+        "model.safetensors": "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    },
+)
 
 PIPER_VOICES = (
     _piper(

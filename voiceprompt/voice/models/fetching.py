@@ -16,7 +16,7 @@ from filelock import FileLock
 from huggingface_hub import hf_hub_download
 
 from voiceprompt.base.errors import Unavailable
-from voiceprompt.voice.models import whisper_conversion
+from voiceprompt.voice.models import encoder_conversion, whisper_conversion
 from voiceprompt.voice.models.catalog import Model, ModelKind
 
 
@@ -52,6 +52,7 @@ def _move_files(source: Path, target: Path) -> None:
 # Each takes the folder that holds the downloaded files, and an empty one for the model.
 _BUILDERS: dict[ModelKind, Callable[[Path, Path], None]] = {
     "whisper": whisper_conversion.convert,
+    "encoder": encoder_conversion.convert,
     "vosk": _unpack,
     "piper": _move_files,
 }
