@@ -15,6 +15,7 @@ from voiceprompt.dialogue.understanding.grammar.reply import (
     prepare,
 )
 from voiceprompt.dialogue.understanding.interpret import Reading
+from voiceprompt.dialogue.understanding.other_fields import earlier_field_in, in_one_breath
 from voiceprompt.dialogue.understanding.remarks import beside_a_remark
 from voiceprompt.prompt.answers import Answer, ConfirmAnswer
 from voiceprompt.prompt.fields import MAX_DRAFT_CHARS, Confirm
@@ -70,10 +71,12 @@ def meanings_for(question: Question) -> tuple[str, ...]:
 
 
 def _meaning(question: Question, reply: ReplyText) -> Interpretation:
+    if several := in_one_breath(question, reply):
+        return several
     try:
         meant = Reading(question, reply).meaning()
     except Unclear as unclear:
-        if correction := correction_in(question, reply):
+        if correction := correction_in(question, reply) or earlier_field_in(question, reply):
             return correction
         found = _sentence(question, reply, unclear)
         if found is None or is_part_of_a_turn(question, reply):
@@ -93,4 +96,5 @@ def _sentence(question: Question, reply: ReplyText, unclear: Unclear) -> Interpr
         return Reading(question, reply).sentence() or beside_a_remark(
             question, reply, lambda part: Reading(question, part).meaning()
         )
-    return None if unclear.hint else Reading(question, reply).second_look()
+    may_be_a_sentence = not unclear.hint or question.field.type == "singleSelect"
+    return Reading(question, reply).second_look() if may_be_a_sentence else None

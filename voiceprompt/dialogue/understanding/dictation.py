@@ -19,6 +19,24 @@ def dictated(reply: ReplyText, start: int = 0, end: int | None = None) -> str:
     return (text.lstrip(",.:;!-–— ") if first else text).strip().rstrip(",;")
 
 
+def digits_in(reply: ReplyText) -> str:
+    """A code that is read out digit by digit, "four, oh, double seven", or else nothing."""
+    language, said = reply.language, reply.said[: reply.end_before_thanks()]
+    start = max(language.phrase_ends(("before_digits",), said, 0), default=0)
+    pieces, times = [], 1
+    for word in said[start:]:
+        digits = "0" if word in language.classes["zero"] else str(language.file.numbers.get(word))
+        if word in language.classes["double"] | language.classes["triple"]:
+            times = 2 if word in language.classes["double"] else 3
+        elif len(digit := word if word.isdecimal() else digits) == 1:
+            pieces.append(digit * times)
+            times = 1
+        else:
+            return ""
+    is_signed = any(mark in reply.text for mark in "$€£/:")
+    return "".join(pieces) if len(pieces) > 1 and times == 1 and not is_signed else ""
+
+
 def _without_hesitations(text: str, language: Language) -> str:
     kept, at, after_number = [], 0, False
     for word in language.split(text):

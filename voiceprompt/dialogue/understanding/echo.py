@@ -14,6 +14,7 @@ _MOST_CHARS = 2_000  # of a longer text, the end is what would be heard
 _ATTEMPTS = 3
 _TELLING_WORDS = 3  # nobody ends a reply on this many of our own last words
 _SHORTEST_LIST_ECHO = 4
+_SHORTEST_INNER_ECHO = 5  # fewer words from the middle of a turn may be a label
 
 
 def is_echo(question: Question, reply: ReplyText) -> bool:
@@ -45,8 +46,9 @@ def is_part_of_a_turn(question: Question, reply: ReplyText) -> bool:
     """For a reply that is read as a sentence, which any stretch of our own words could pass for."""
     heard = _sounds(reply.text[reply.start :], reply.language)
     turns = (wording.help(question), *(wording.question(question, attempt=n) for n in (1, 2)))
-    return len(heard) > 1 and any(
-        f" {' '.join(heard)} " in f" {' '.join(_sounds(turn.text, reply.language))} "
+    ending = " " if len(heard) >= _SHORTEST_INNER_ECHO else "\n"
+    return bool(heard) and any(
+        f" {' '.join(heard)}{ending}" in f" {' '.join(_sounds(turn.text, reply.language))}{ending}"
         for turn in turns
     )
 

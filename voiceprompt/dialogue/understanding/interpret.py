@@ -8,7 +8,7 @@ from voiceprompt.dialogue.fields import wording_of
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.subject import is_dictation, second_word, starting_value
 from voiceprompt.dialogue.understanding import yes_no
-from voiceprompt.dialogue.understanding.dictation import dictated
+from voiceprompt.dialogue.understanding.dictation import dictated, digits_in
 from voiceprompt.dialogue.understanding.fields import confirm, dispatch, single_select
 from voiceprompt.dialogue.understanding.fields.changes import Proposal, changes_in
 from voiceprompt.dialogue.understanding.fields.confirm import ConfirmSlots
@@ -117,11 +117,14 @@ class Reading:
             return meant
         if meant.answer == ConfirmAnswer(value=False):
             opens = reply.language.phrase_ends(("plain_no", "declining"), reply.said, 0)
-            return meant if opens else None
+            return meant if opens and not meant.doubtful else None
         if isinstance(self._field, Confirm):
-            is_suggested = reply.suggested == meant.answer and not reply.asks
-            return self.offer(meant.answer, DOUBTFUL) if is_suggested else None
-        return meant if values_in(reply).certain else None
+            is_whole = not reply.asks and not reply.is_a("unfinished", len(reply.words) - 1)
+            is_suggested = reply.suggested == meant.answer and not meant.risky
+            return self.offer(meant.answer, DOUBTFUL) if is_whole and is_suggested else None
+        # "To" and "for" may have been taken for places: "I'm trying to find a dentist".
+        has_a_number = not reply.language.file.misheard_numbers.keys().isdisjoint(reply.said[1:])
+        return meant if has_a_number or values_in(reply).certain else None
 
     def _confirm_sentence(self, field: Confirm) -> Interpretation | None:
         slots = ConfirmSlots(self._reply, field)
@@ -154,9 +157,12 @@ class Reading:
                 return self._is(Outcome.DICTATE if meanings == ["dictate"] else Outcome.CANCEL)
         if isinstance(field, EditText):
             empty = [clause.meaning for clause in clauses] == ["clear"]
-            text = "" if empty else dictated(reply)
+            text = "" if empty else digits_in(reply) or dictated(reply)
             return self.offer(EditTextAnswer(text=text), check=True)
-        return self.offer(single_select.own_answer(dictated(reply)), check=True)
+        own = single_select.own_answer(digits_in(reply) or dictated(reply))
+        if isinstance(value := starting_value(self._question), MultiSelectAnswer):
+            return self.offer(value.model_copy(update={"other_text": own.other_text}), check=True)
+        return self.offer(own, check=True)
 
     def _second_word(self) -> Interpretation:
         question, reply = self._question, self._reply

@@ -35,7 +35,11 @@ def own_meanings(field: Field) -> tuple[str, ...]:
         case SingleSelect():
             return single_select.MEANINGS + single_select.OWN_ANSWER * field.allow_other
         case MultiSelect():
-            return (*_KEEPING, *multi_select.MEANINGS)
+            other = ("other",) * field.allow_other
+            # "None of these" asks for an answer of one's own only where none would be refused.
+            if field.min_selected:
+                return (*other, *_KEEPING, *multi_select.MEANINGS)
+            return (*_KEEPING, *multi_select.MEANINGS, *other)
         case Reorder():
             return (*_KEEPING, *reorder.MEANINGS)
         case EditText():

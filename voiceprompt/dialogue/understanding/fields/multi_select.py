@@ -57,7 +57,8 @@ def apply(
     if len(changes) == 1 and unwanted and selected == before:
         label = spoken(slots.label_of(min(unwanted)), slots.reply.language)
         raise Unclear(slots.reply.language.say("hint_not_selected", label=label))
-    return Proposal(MultiSelectAnswer(selected_ids=tuple(selected)))
+    own = None if changes[0].meaning in WHOLE else value.other_text
+    return Proposal(MultiSelectAnswer(selected_ids=tuple(selected), other_text=own))
 
 
 def _meaning(clause: Clause, earlier: str | None, are_in: bool, selected: set[str]) -> str:

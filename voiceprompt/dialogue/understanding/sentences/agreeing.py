@@ -162,6 +162,7 @@ class Agreement:
         # Plain words alone are talk as well: "yeah, me too".
         likes = segment.has("liking") and segment.opens_with("speaker") is not None
         is_about_it = likes or self._acts(segment) or rest.has("praise")
+        is_about_it |= has_a_yes and segment.opens_with("about_it") is not None
         is_about_it |= any(map(self._asked.is_about, rest.said)) or segment.has_phrase("thanks")
         return None if is_about_it and not is_cut_off else _Adds.TALK
 
@@ -189,4 +190,5 @@ class Agreement:
         is_place = rest.opens_with("pointing") is not None and not reply.is_a(
             "dangling", rest.end - 1
         )
-        return acts or is_place or self._has_value(rest) or segment.has_phrase("detail")
+        is_order = reply.is_a("verb", rest.start) and reply.is_a("and", max(rest.start - 1, 0))
+        return acts or is_place or is_order or self._has_value(rest) or segment.has_phrase("detail")

@@ -10,12 +10,13 @@ from voiceprompt.dialogue.understanding.grammar.items import PARTIAL, Item, Item
 from voiceprompt.dialogue.understanding.grammar.reply import ReplyText, Unclear
 from voiceprompt.dialogue.understanding.grammar.values import values_in
 from voiceprompt.dialogue.understanding.sentences.mentions import Named, named_in
+from voiceprompt.dialogue.understanding.sentences.restating import stems_of
 from voiceprompt.dialogue.understanding.sentences.segments import Segment, segments_of
 from voiceprompt.dialogue.understanding.yes_no import DOUBTFUL
 from voiceprompt.prompt.answers import MultiSelectAnswer, SingleSelectAnswer
 from voiceprompt.prompt.fields import MultiSelect, SingleSelect
 
-_MOST_NEW_WORDS_BESIDE_A_VALUE = 3
+_MOST_NEW_WORDS = 3
 _MOST_NOUNS = 2
 _LONGEST_BARE_NAME = 3
 _MOST_DESCRIPTION_CHARS = 500
@@ -46,6 +47,8 @@ class Choosing:
         if self.wanted:
             return self._chosen() if self.stands() else None
         if self.named:
+            if field.allow_other and (own := self._own_words()):
+                return Proposal(own_answer(own), DOUBTFUL)
             left = {option.id for option in field.options}.difference(
                 *(n.item.ids for n in self.named)
             )
@@ -69,13 +72,15 @@ class Choosing:
         is_sure = all(map(self._is_sure, self.wanted)) and not any(
             map(self._new_words, self._others())
         )
-        return Proposal(answer, PARTIAL if is_sure else DOUBTFUL, says_more=not is_sure)
+        says_more = any(map(self._new_words, self._segments))
+        return Proposal(answer, PARTIAL if is_sure else DOUBTFUL, says_more)
 
     def _several(self, field: MultiSelect) -> Proposal | None:
         own = self._own_words() if field.allow_other else ""
         meant = any(map(self._is_meant, self.wanted)) or any(n.is_ruled_out for n in self.named)
         if not (self.stands() and meant):
-            if not self.named and (choice_id := self._hinted_at()):
+            is_a_wish = self._segments[0].opens_with("wanting") is not None
+            if is_a_wish and not self.named and (choice_id := self._hinted_at()):
                 return Proposal(
                     MultiSelectAnswer(selected_ids=(choice_id,)), DOUBTFUL, says_more=True
                 )
@@ -103,15 +108,17 @@ class Choosing:
     def stands(self) -> bool:
         """False if a condition or a comparison bears on a choice, or later words take it back."""
         for named in self.wanted:
-            before, after = self._around(named)
-            if self._has_veto(before, "comparing") or after.has_phrase("than"):
+            if self._has_veto(self._around(named)[0], "comparing"):
                 return False
             if named.value is None and self._is_conditional(named):
                 return False
-        return not any(
-            segment.opens_with(*_TAKING_BACK) is not None or segment.has("disliking")
-            for segment in self._later()
-        )
+        return not any(map(self._takes_back, self._later()))
+
+    def _takes_back(self, segment: Segment) -> bool:
+        """ "No sugar" doesn't."""
+        end = segment.opens_with(*_TAKING_BACK)
+        is_without = end == segment.start + 1 and self._new_words(segment) == [end]
+        return (end is not None and not is_without) or segment.has("disliking")
 
     def _later(self) -> list[Segment]:
         last = self.wanted[-1].segment.end if self.wanted else len(self._reply.words)
@@ -144,12 +151,12 @@ class Choosing:
             return True
         if named.segment.asks or before.opens_with("telling") is not None or before.has("copula"):
             return False
-        if after.opens_with("because", "purpose") is not None or after.has_phrase("wanting"):
+        leads = after.opens_with("because", "purpose") is not None
+        if leads or after.has_phrase("wanting", "is_wanted"):
             return not self._new_words(before)
         is_alone = not self._new_words(named.segment) and not before.has("and")
         is_on_topic = any(map(self._is_asked, named.segment.span))
-        is_supported = is_alone or is_on_topic or self._suggested_id() in named.item.ids
-        return (is_supported and not after.has("copula")) or after.has("praise")
+        return ((is_alone or is_on_topic) and not after.has("copula")) or after.has("praise")
 
     def _is_wished_for(self, named: Named) -> bool:
         """ "I'd like the blue one", "my savings account" and "a pool ride is fine"."""
@@ -172,16 +179,27 @@ class Choosing:
         if segment.asks and not (is_wished_for or before.opens_with("looking_for")):
             return False
         new = self._new_words(segment)
-        if any(value.start in new for value in values_in(self._reply).certain):
+        others = [value for value in values_in(self._reply).certain if value.start in new]
+        if any(named.value or value.kind != "date" for value in others):
             return False
-        if named.value is None:  # nouns may follow: "the savings account"
-            return not new or (is_wished_for and set(new) <= set(after.span[:_MOST_NOUNS]))
+        new = [at for at in new if not any(v.start <= at < v.end for v in others)]
+        if named.value is None:  # "I'd like Redis replaced" has a verb of its own
+            is_wished_for |= before.opens_with("looking_for") is not None
+            has_a_verb = any(map(self._is_a_verb, new))
+            fits = len(new) <= _MOST_NEW_WORDS and len(set(new) & set(before.span)) <= 1
+            return not new or (is_wished_for and fits and not has_a_verb)
         is_sum = named.value.kind == "number" and (
             before.has("and") or after.has("and", "comparing")
         )
         if is_sum or (new and before.opens_with("telling")):
             return False
-        return len(new) <= (_MOST_NEW_WORDS_BESIDE_A_VALUE if is_wished_for else _MOST_NOUNS)
+        return len(new) <= (_MOST_NEW_WORDS if is_wished_for else _MOST_NOUNS)
+
+    def _is_a_verb(self, at: int) -> bool:
+        language = self._reply.language
+        verbs = language.classes["verb"] | language.classes["reversing"]
+        verbs |= language.classes["stopping_verb"]
+        return language.stem_of(self._reply.said[at]) in stems_of(verbs, language)
 
     def _is_asked(self, at: int) -> bool:
         return self._reply.language.stem_of(self._reply.said[at]) in self._reply.topic
@@ -204,14 +222,27 @@ class Choosing:
         ]
 
     def _suggested_id(self) -> str | None:
-        suggested = self._reply.suggested
-        return suggested.selected_id if isinstance(suggested, SingleSelectAnswer) else None
+        """To a model 3.8 is much like 3.9, and any talk that has a label's word like that label."""
+        suggested, slots = self._reply.suggested, self._slots
+        if not isinstance(suggested, SingleSelectAnswer) or slots.values.certain:
+            return None
+        has_a_label = any(
+            slots.fillings("mention", at) and not self._reply.is_a("plain", at)
+            for at in range(len(self._reply.words))
+        )
+        return None if has_a_label else suggested.selected_id
 
     def _requests(self) -> list[Segment]:
         """The segments that ask for something that has no label."""
+        instead = [  # "use yarn instead of npm"
+            before.cut(before.start, at)
+            for before in (self._around(named)[0] for named in self.named[:1])
+            for at in before.span[1:]
+            if before.cut(at).opens_with("ruling_out") == before.end
+        ]
         return [
             segment
-            for segment in self._others()
+            for segment in (*instead[:1], *self._others())
             if self._new_words(segment)
             and not segment.has("negation", "disliking")
             and segment.opens_with("condition", *yes_no.COMMANDS) is None
@@ -227,27 +258,19 @@ class Choosing:
             or segment.has("praise", "polite")
             or (len(self._new_words(segment)) <= _LONGEST_BARE_NAME and not segment.has("copula"))
         ]
-        if not requests or any(
-            s.has("negation", "disliking", "another") for s in self._segments[1:]
-        ):
+        if any(s.has("negation", "disliking", "another") for s in self._segments[1:]):
             return None
+        if not requests:
+            is_wish = any(s.opens_with("telling") is None for s in self._requests())
+            return self._suggested_id() if is_wish else None
         language, said = self._reply.language, self._reply.said
-        stems = {language.stem_of(said[at]) for s in requests for at in self._new_words(s)}
-        fits = [
-            choice.id
-            for choice in self._field.choices
-            if choice.description
-            and 2
-            * len(
-                stems.intersection(
-                    map(
-                        language.stem_of,
-                        language.words(choice.description[:_MOST_DESCRIPTION_CHARS]),
-                    )
-                )
-            )
-            > len(stems)
-        ]
+        new = [said[at] for segment in requests for at in self._new_words(segment)]
+        stems = {language.stem_of(word) for word in new if word not in language.classes["place"]}
+        fits = []
+        for choice in self._field.choices:
+            described = language.words((choice.description or "")[:_MOST_DESCRIPTION_CHARS])
+            if 2 * len(stems.intersection(map(language.stem_of, described))) > len(stems):
+                fits.append(choice.id)
         return fits[0] if len(fits) == 1 else self._suggested_id()
 
     def _prefers_own(self) -> bool:
@@ -262,7 +285,7 @@ class Choosing:
     def _own_words(self) -> str:
         """The person's own answer, without the words around it: "neither, use yarn instead"."""
         reply = self._reply
-        start = self._segments[0].opens_with("other") or 0
+        start, end = self._segments[0].opens_with("other") or 0, reply.end_before_thanks()
         if not start:
             if isinstance(self._field, MultiSelect) or not self.wanted:
                 own = self._requests() or self._added_to_a_list()
@@ -279,13 +302,14 @@ class Choosing:
             ):
                 return ""
             start = own[0].start
+            end = min([end, *(own[0].end for n in self.named if n.words.start >= own[0].end)])
         whole = self._segments[0].cut(start, len(reply.words))
         after_lead = whole.opens_with("naming") or whole.opens_with("joiner", "plain_no") or start
         if after_lead < whole.end and not reply.is_a("infinitive", after_lead):
             start = after_lead
         if not self._new_words(whole.cut(start)):
             return ""
-        text = dictated(reply, start, reply.end_before_thanks())
+        text = dictated(reply, start, end)
         return text if ". " in text else text.rstrip(".?")
 
     def _added_to_a_list(self) -> list[Segment]:

@@ -43,7 +43,7 @@ def _named_in(segment: Segment, slots: ItemSlots) -> Iterator[Named]:
         end, item, is_exact = max(candidates, key=lambda candidate: (candidate[2], candidate[0]))
         value = next((v for v in slots.values.at(at) if v.end == end), None)
         ruled_out = _is_ruled_out(segment.cut(since, at), carried=ruled_out)
-        after = segment.cut(end)
+        after = segment.cut(end).until("but", "joiner", "because")  # "Redis doesn't scale"
         is_spurned = not after.has_phrase("ruling_out") and after.has("negation", "disliking")
         yield Named(segment.cut(at, end), segment, item, is_exact, value, ruled_out or is_spurned)
         at = since = end

@@ -19,7 +19,8 @@ def refusal_in(segments: list[Segment], slots: Slots, asked: Asked) -> Stance | 
     for index, segment in enumerate(segments):
         if (end := _end_of_no(segment, slots, asked, is_first=not index)) is not None:
             after = [segment.cut(end), *segments[index + 1 :]]
-            stands = not _is_taken_back([one for one in after if one.span], slots)
+            is_bare = end - segment.start == 1 and not index
+            stands = not _is_taken_back([one for one in after if one.span], slots, is_bare=is_bare)
             return Stance(Side.NO, _WITH_A_REASON, says_more=True) if stands else None
     return None
 
@@ -36,7 +37,8 @@ def correction_in(segments: list[Segment], slots: Slots, asked: Asked) -> Stance
     if corrects and (is_marked or changes or asked.has_other_value(whole)):
         return Stance(Side.NO, _WITH_A_REASON, says_more=True)
     is_a_question = all(s.asks and s.opens_with("request") is None for s in segments)
-    if not is_a_question and (corrects or slots.reply.suggested == ConfirmAnswer(value=False)):
+    is_suggested = slots.reply.suggested == ConfirmAnswer(value=False)
+    if not is_a_question and (corrects or is_suggested):
         return Stance(Side.NO, DOUBTFUL, says_more=True, is_guess=True)
     return None
 
@@ -64,6 +66,8 @@ def _end_of_no(segment: Segment, slots: Slots, asked: Asked, *, is_first: bool) 
     declines |= rest.has_phrase("putting_off") and not rest.has_phrase("moment")
     if rest.asks:
         return None
+    if is_first and rest.opens_with("not_there") is not None:
+        return segment.end
     if rest.has("untrue"):
         declines = rest.opens_with("about_it") is not None and not rest.has("negation")
     return segment.end if declines and _only_puts_off(rest, asked) else None
@@ -77,6 +81,8 @@ def _refuses(no: Clause, rest: Segment, asked: Asked, *, is_first: bool) -> bool
     is_plain_no = reply.language.phrase_ends(("plain_no",), reply.said, no.start)
     if not rest.span:
         return is_first or not is_one_word or bool(is_plain_no)
+    if "action" in no.slots:
+        return True
     if reply.language.phrase_ends(("not_a_reason",), reply.said, no.end):
         return False
     if is_plain_no:
@@ -84,11 +90,8 @@ def _refuses(no: Clause, rest: Segment, asked: Asked, *, is_first: bool) -> bool
     if is_one_word and not reply.is_a("binding", no.start):
         leads = reply.is_a("verb", no.end) or rest.opens_with("reason_lead") is not None
         return leads and not rest.has("liking")
-    end = next(
-        (at for at in rest.span if rest.cut(at, at + 1).has_phrase("but", "because")), rest.end
-    )
-    names_it = any(map(asked.asks_to, rest.said[:_NEAR_A_NO]))
-    return _only_puts_off(rest.cut(rest.start, end), asked) or names_it
+    names_it = any(asked.asks_to(word) or asked.is_about(word) for word in rest.said[:_NEAR_A_NO])
+    return _only_puts_off(rest.until("but", "because"), asked) or names_it
 
 
 def _only_puts_off(rest: Segment, asked: Asked) -> bool:
@@ -97,7 +100,7 @@ def _only_puts_off(rest: Segment, asked: Asked) -> bool:
     return all(reply.is_a("vague", at) or reply.is_a("untrue", at) for at in asked.new_words(rest))
 
 
-def _is_taken_back(after: list[Segment], slots: Slots) -> bool:
+def _is_taken_back(after: list[Segment], slots: Slots, *, is_bare: bool) -> bool:
     """ "No, go ahead", "no, it's fine" and "no, I wasn't talking to you" refuse nothing."""
     if not after:
         return False
@@ -109,7 +112,7 @@ def _is_taken_back(after: list[Segment], slots: Slots) -> bool:
         return True
     for segment in after:
         for clause in clauses_at(_after_padding(segment), tuple(yes_no.YES), slots):
-            ends_on_it = clause.end == len(reply.words) and segment is first
+            ends_on_it = is_bare and clause.end == len(reply.words) and segment is first
             ends_on_it &= not segment.has_phrase("for_now")
             goes_ahead = clause.meaning in _GOING_AHEAD and "action" not in clause.slots
             # "No, do it differently" is a no.

@@ -27,7 +27,7 @@ class Asked:
         stated = {self._stem(w) for w in asked.said if w in undoing or not self.undoes}
         stated -= self._denied
         self._synonyms = _with_synonyms(stated, language) - self._denied
-        self._verbs = self._synonyms & _stems_of(classes["verb"] | undoing, language)
+        self._verbs = self._synonyms & stems_of(classes["verb"] | undoing, language)
         self._objects = _objects(asked.said, language)
         self.values = [
             value for value in values_in(asked).certain if not self._is_pronoun(value.start)
@@ -64,10 +64,11 @@ class Asked:
         return self._stem(word) in self._verbs
 
     def is_asked_for(self, segment: Segment) -> bool:
-        """Whether these words have the question's verb, and not only by way of a synonym."""
-        return any(map(self.asks_to, segment.said)) and any(
+        """Whether these words ask for the same thing: a synonym of the verb is not enough."""
+        is_the_same = segment.has("pronoun") or any(
             self.has(word) and self.is_about(word) for word in segment.said
         )
+        return is_the_same and any(map(self.asks_to, segment.said))
 
     def new_words(self, segment: Segment) -> list[int]:
         """Those that are neither plain nor the question's own, in the question's order."""
@@ -130,10 +131,10 @@ class Asked:
     def is_contradicted(self, segment: Segment) -> bool:
         """ "Scale it up" against "Scale down?", and "to upstream" against "Push to origin?"."""
         language, said = self._language, segment.said
+        stems = set(map(self._stem, said))
         for line in map(language.words, language.file.words["opposites"]):
-            if any(one in said and not self.has(one) for one in line) and any(
-                self.has(one) and one not in said for one in line
-            ):
+            sides = {(self._stem(one) in stems, self.has(one)) for one in line}
+            if sides == {(True, False), (False, True)}:
                 return True
         turning = language.classes["reversing"] | language.classes["stopping_verb"]
         if any(word in turning and not (self.has(word) or self.asks_to(word)) for word in said):
@@ -166,7 +167,7 @@ class Asked:
 
 
 @lru_cache(maxsize=16)
-def _stems_of(words: frozenset[str], language: Language) -> frozenset[str]:
+def stems_of(words: frozenset[str], language: Language) -> frozenset[str]:
     return frozenset(map(language.stem_of, words))
 
 

@@ -51,6 +51,10 @@ class Segment:
     def cut(self, start: int, end: int | None = None) -> "Segment":
         return Segment(self.reply, start, self.end if end is None else end)
 
+    def until(self, *meanings: str) -> "Segment":
+        end = next((at for at in self.span if self._ends(meanings, at)), self.end)
+        return self.cut(self.start, end)
+
     def _ends(self, meanings: tuple[str, ...], at: int) -> list[int]:
         return self.reply.language.phrase_ends(meanings, self.reply.said[: self.end], at)
 
