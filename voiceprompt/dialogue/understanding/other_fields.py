@@ -50,7 +50,7 @@ def earlier_field_in(question: Question, reply: ReplyText) -> Interpretation | N
     return next((replace(back, field_id=f.id) for f in earlier if _is_named(f, reply)), None)
 
 
-def _menus(fields: Sequence[Field]) -> list[Field]:
+def _menus(fields: Sequence[Field]) -> Sequence[Field]:
     return [one for one in fields if isinstance(one, SingleSelect | MultiSelect)][:_MOST_FIELDS]
 
 

@@ -24,14 +24,14 @@ def with_suggestions(question: Question, heard: Heard) -> Heard:
 
     Blocks, at first while the model loads. Changes nothing if the model is not downloaded.
     """
-    is_fitted = question.policy.language.code == "en"
+    is_fitted = question.policy.language.file.is_english
     if not (is_fitted and heard.text and SENTENCE_ENCODER.is_downloaded):
         return heard
     if not needs_a_suggestion(question, heard.text):
         return heard
     best, *rivals = heard.hypotheses
     suggester = _loaded(SENTENCE_ENCODER.folder)
-    suggested = suggester and suggester.suggest(question.field, best.text)
+    suggested = suggester.suggest(question.field, best.text) if suggester else None
     return replace(heard, hypotheses=(replace(best, suggested=suggested), *rivals))
 
 
