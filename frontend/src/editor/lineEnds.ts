@@ -18,6 +18,13 @@ const lineEnds = StateField.define<string[]>({
       const added = Array(inserted.lines - 1).fill(ends[index] ?? ends.at(-1) ?? "\n");
       ends = ends.slice(0, index).concat(added, ends.slice(index + removed));
     }, true);
+    // A line that was emptied must not let a CR before it and an LF after it become one end.
+    changes.iterChangedRanges((_from, _to, newFrom, newTo) => {
+      for (const { number, length } of [newDoc.lineAt(newFrom), newDoc.lineAt(newTo)]) {
+        if (!length && ends[number - 2] === "\r" && ends[number - 1] === "\n")
+          ends = ends.with(number - 1, "\r\n");
+      }
+    });
     return ends;
   },
 });
