@@ -1,11 +1,18 @@
 // Keeps the formatted view's decorations up to date.
 import { syntaxTree } from "@codemirror/language";
+import type { EditorState } from "@codemirror/state";
 import { Decoration, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { Painter } from "./decorations";
 import type { Span } from "./syntax";
 import { keepColumns } from "./tables";
 
 const DOUBLE_CLICK_MS = 350;
+
+/** To type over a line end, a browser rebuilds both lines from what it shows. So it must show all. */
+function revealedIn({ doc, selection: { main } }: EditorState): Span {
+  const [first, last] = [doc.lineAt(main.from), doc.lineAt(main.to)];
+  return first.number === last.number ? main : { from: first.from, to: last.to };
+}
 
 class Formatting {
   marks = Decoration.none;
@@ -22,20 +29,23 @@ class Formatting {
     const before = this.revealed;
     if (docChanged) this.isClicking = false;
     const isEditing = this.view.hasFocus && !state.readOnly;
-    if (!this.isClicking) this.revealed = isEditing ? state.selection.main : undefined;
+    if (!this.isClicking) this.revealed = isEditing ? revealedIn(state) : undefined;
     const parsed = syntaxTree(state) !== syntaxTree(startState);
-    if (docChanged || viewportChanged || parsed || before !== this.revealed) this.paint();
+    const moved = before?.from !== this.revealed?.from || before?.to !== this.revealed?.to;
+    if (docChanged || viewportChanged || parsed || moved) this.paint();
   }
 
   press(): void {
     clearTimeout(this.timer);
     this.isClicking = true;
-    const release = () => {
-      this.isClicking = false;
-      this.view.dispatch({});
-    };
-    const onUp = () => (this.timer = setTimeout(release, DOUBLE_CLICK_MS));
+    const onUp = () => (this.timer = setTimeout(() => this.release(), DOUBLE_CLICK_MS));
     addEventListener("mouseup", onUp, { once: true });
+  }
+
+  release(): void {
+    if (!this.isClicking) return;
+    this.isClicking = false;
+    this.view.dispatch({});
   }
 
   destroy(): void {
@@ -61,6 +71,9 @@ const plugin = ViewPlugin.fromClass(Formatting, {
   eventObservers: {
     mousedown() {
       this.press();
+    },
+    keydown() {
+      this.release();
     },
   },
 });
