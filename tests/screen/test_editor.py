@@ -17,6 +17,7 @@ from rigs.browser import (
     ready,
     select_range,
     select_words,
+    stop_clock,
     submit,
     type_after,
 )
@@ -173,6 +174,34 @@ async def test_after_any_edit_the_bytes_outside_it_are_unchanged(served, visit, 
     assert await submitted_text(page, run) == initial
 
 
+@pytest.mark.parametrize("way", ["key", "click and key", "input method"])
+async def test_typing_over_a_line_end_keeps_the_hidden_marks_of_both_lines(served, visit, way):
+    initial = "- [x] **a** one tail\n> head two _b_ [c](https://e.com) \\*"
+    run, page = await editing(served, visit, initial)
+    if way == "click and key":  # marks stay hidden for a moment after a click
+        await stop_clock(page)
+        await editor(page, "text").click()
+    await select_words(page, "text", "tail\n> head")
+    if way == "input method":
+        needs_chromium(page.context.browser)
+        ime = await page.context.new_cdp_session(page)
+        await ime.send(
+            "Input.imeSetComposition", {"text": "k", "selectionStart": 1, "selectionEnd": 1}
+        )
+        await ime.send("Input.insertText", {"text": "x"})
+    else:
+        await page.keyboard.type("x")
+    await until_async(lambda: "x two" in draft_of(run, "text").get("text", ""))
+    assert draft_of(run, "text")["text"] == initial.replace("tail\n> head", "x")
+
+
+async def test_a_line_that_is_emptied_between_a_cr_and_an_lf_stays_a_line(served, visit):
+    run, page = await editing(served, visit, "a\rb\nc")
+    await select_words(page, "text", "b")
+    await page.keyboard.press("Delete")
+    assert await submitted_text(page, run) == "a\r\r\nc"
+
+
 async def test_markup_that_the_editor_does_not_know_stays_as_it_is(served, visit):
     initial = "- [x] Fix parser[^1]\n\n> [!WARNING]\n> Careful\n\n[^1]: A note"
     run, page = await editing(served, visit, initial)
@@ -208,6 +237,21 @@ async def test_a_table_is_lined_up_and_edits_keep_to_its_columns(served, visit):
         "|Pro one two\\|three||9|",
         "| Max |  |  |",
     ]
+
+
+async def test_on_a_phone_a_narrow_column_keeps_its_words_whole(served, visit):
+    table = (
+        "| Plan | Price | Seats |\n|-|-|-|\n| A plan with a long name | 250 | one for all of us |"
+    )
+    _, page = await editing(served, visit, f"Prices\n\n{table}", PHONE)
+    plan, price, seats = [
+        await cell.bounding_box() for cell in await page.locator(".md-head .md-cell").all()
+    ]
+    assert (
+        (price["y"], price["height"])
+        == (plan["y"], plan["height"])
+        == (seats["y"], seats["height"])
+    )
 
 
 @pytest.mark.parametrize("indent", ["    ", "\t"])

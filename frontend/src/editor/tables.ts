@@ -6,6 +6,7 @@ import { enclosing, type Span } from "./syntax";
 
 const ROWS_MEASURED = 60;
 const WIDEST_CHARS = 40;
+const LONGEST_WORD_CHARS = 14;
 
 function pipesOf(doc: Text, row: Span): number[] {
   const marks = [...doc.sliceString(row.from, row.to).matchAll(/\\.|\|/g)];
@@ -25,19 +26,33 @@ function* rowsOf(table: SyntaxNode): Generator<SyntaxNode> {
   }
 }
 
-function columnStyles(doc: Text, table: SyntaxNode): string[] {
-  const lengths = cellsOf(doc, table.firstChild!).map(() => 3);
+/** In em: what each column's longest word needs, and what its longest cell would like. */
+function measure(doc: Text, table: SyntaxNode): { word: number; cell: number }[] {
+  const columns = cellsOf(doc, table.firstChild!).map(() => ({ word: 2, cell: 2 }));
   let measured = 0;
   for (const row of rowsOf(table)) {
     if (++measured > ROWS_MEASURED) break;
     if (row.name === "TableDelimiter") continue;
-    for (const [column, { from, to }] of cellsOf(doc, row).slice(0, lengths.length).entries()) {
-      lengths[column] = Math.max(lengths[column], Math.min(to - from, WIDEST_CHARS));
+    for (const [index, { from, to }] of cellsOf(doc, row).slice(0, columns.length).entries()) {
+      const [column, text] = [columns[index], doc.sliceString(from, to).slice(0, WIDEST_CHARS)];
+      const longest = Math.max(...text.split(/[\s|]/).map((word) => word.length));
+      column.word = Math.max(column.word, Math.min(longest, LONGEST_WORD_CHARS) * 0.6 + 1.2);
+      column.cell = Math.max(column.cell, column.word, text.length * 0.55 + 1.5);
     }
   }
-  const widths = lengths.map((length) => length * 0.55 + 1.5);
-  const total = widths.reduce((sum, width) => sum + width);
-  return widths.map((width) => `width: min(${width}em, ${Math.floor((99 * width) / total)}%)`);
+  return columns;
+}
+
+/** Where room is short, each column first gets its longest word, and then a share of the rest. */
+function columnStyles(doc: Text, table: SyntaxNode): string[] {
+  const columns = measure(doc, table);
+  const needed = columns.reduce((sum, { word }) => sum + word, 0);
+  const wanted = columns.reduce((sum, { word, cell }) => sum + cell - word, 0) || 1;
+  return columns.map(({ word, cell }) => {
+    const least = `min(${word}em, ${(99 * word) / needed}%)`;
+    const share = `max(0em, 99% - ${needed}em) * ${(cell - word) / wanted}`;
+    return `width: min(${cell}em, ${least} + ${share})`;
+  });
 }
 
 /** The boxes of the cells that are in `visible`. */
