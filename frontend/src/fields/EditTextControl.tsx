@@ -19,7 +19,7 @@ export function EditTextControl({
       <Editor
         text={value!.text}
         look={look}
-        placeholder={field.placeholder}
+        placeholder={field.placeholder ?? (field.presentation?.optional ? "Reply…" : undefined)}
         disabled={disabled}
         labelId={labelId}
         onChange={(text) => onChange({ type: "editText", text })}
@@ -49,7 +49,7 @@ function Length({ field, text }: { field: EditText; text: string }) {
       {limited
         ? `${length.toLocaleString("en")} of ${counted(longest, "character")}`
         : counted(length, "character")}
-      {field.minLength > 0 && ` · at least ${field.minLength.toLocaleString("en")}`}
+      {field.minLength > 1 && ` · at least ${field.minLength.toLocaleString("en")}`}
     </span>
   );
 }

@@ -52,8 +52,18 @@ export class Form extends Observable {
     return isVerdict ? answer.value : undefined;
   }
 
+  /** An agent has finished its turn, and may be told more. */
+  get isOptional(): boolean {
+    return !!this.prompt.fields[0].presentation?.optional;
+  }
+
   get project(): string | null {
     return this.origin.project ?? this.projectName;
+  }
+
+  /** A project is its path. Its sessions have names of their own, and are listed apart. */
+  get group(): string {
+    return JSON.stringify([this.origin.projectPath, this.project]);
   }
 
   get status(): View["status"] | "gone" {

@@ -44,12 +44,11 @@ export class Inbox extends Observable {
     return [...this.forms.values()].filter((form) => form.status === "open");
   }
 
-  /** The open forms by project, each in order of arrival. A project is its path. */
+  /** The open forms by project, each in order of arrival. */
   get projects(): Form[][] {
-    const projects = new Map<string | null, Form[]>();
+    const projects = new Map<string, Form[]>();
     for (const form of this.open) {
-      const key = form.origin.projectPath ?? form.project;
-      projects.set(key, [...(projects.get(key) ?? []), form]);
+      projects.set(form.group, [...(projects.get(form.group) ?? []), form]);
     }
     return [...projects.values()];
   }

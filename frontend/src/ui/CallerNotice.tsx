@@ -28,10 +28,11 @@ function Countdown({ form }: { form: Form }) {
   const { secondsLeft: seconds, isHeld } = form.deadline;
   if (seconds > COUNTED_FROM_SECONDS) return null;
   const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  const ending = form.isOptional ? "With no reply, the agent stops" : "Goes back to the agent";
   return (
     <p class={seconds > URGENT_SECONDS ? "notice calm" : "notice"} role="timer">
       <Icon of={Timer} />
-      {isHeld ? "The agent waits while you work here." : `Goes back to the agent in ${clock}`}
+      {isHeld ? "The agent waits while you work here." : `${ending} in ${clock}`}
     </p>
   );
 }

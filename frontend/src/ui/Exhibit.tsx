@@ -65,7 +65,8 @@ export function ExhibitView({ kind, text, caption }: Exhibit) {
       </figure>
     );
   }
-  const lines = LINES_OF[kind](text);
+  const repeatsCaption = kind === "diff" && text.startsWith(`--- ${caption}\n+++ ${caption}\n@@`);
+  const lines = LINES_OF[kind](text).slice(repeatsCaption ? 2 : 0);
   const count = (wanted: Line["kind"]) => lines.filter((line) => line.kind === wanted).length;
   return (
     <figure class="exhibit" data-kind={kind}>

@@ -16,6 +16,11 @@ import { SubmitBar } from "./SubmitBar";
 const CONTROL = "[contenteditable=true], .other:has(:checked) > input, input:checked, input, .grip";
 const SIGNS_OF_WORK = ["pointerdown", "pointermove", "touchmove", "wheel", "keydown", "input"];
 
+function headingOf({ prompt, isOptional }: Form): string {
+  if (isOptional) return "The agent has finished";
+  return prompt.fields.length > 1 ? "Questions for you" : "A question for you";
+}
+
 export function FormPage({ form, inbox }: { form: Form; inbox: Inbox }) {
   useChanges(form);
   useChanges(pause);
@@ -77,10 +82,7 @@ export function FormPage({ form, inbox }: { form: Form; inbox: Inbox }) {
                   {form.project}
                 </p>
               )}
-              <h1 dir="auto">
-                {prompt.title ||
-                  (prompt.fields.length > 1 ? "Questions for you" : "A question for you")}
-              </h1>
+              <h1 dir="auto">{prompt.title || headingOf(form)}</h1>
             </div>
             {open && view.canAskAloud && !inbox.muted && (
               <button class="button" onClick={() => form.perform({ act: "askAloud" })}>

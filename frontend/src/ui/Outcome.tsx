@@ -59,9 +59,9 @@ function describe(form: Form, collected: boolean | undefined): [string, string] 
   ];
 }
 
-function withdrawal({ origin: { ending }, prompt }: Form): [string, string] {
+function withdrawal({ origin: { ending }, prompt, isOptional }: Form): [string, string] {
   const { presentation } = prompt.fields[0];
-  if (presentation?.optional) return ["No reply", "Nothing was sent to the agent."];
+  if (isOptional) return ["No reply", "Nothing was sent to the agent."];
   if (ending === "handed_back")
     return ["Back with the agent", "Its own dialog has this now. Answer it there."];
   if (ending === "overtaken")

@@ -33,7 +33,7 @@ export function Sidebar({ onShortcuts, ...props }: Props & { onShortcuts(): void
     <nav class="sidebar" aria-label="Inbox">
       <div class="lists">
         {projects.map((forms) => (
-          <section key={forms[0].origin.projectPath ?? forms[0].project ?? ""}>
+          <section key={forms[0].group}>
             <h2 dir="auto" title={forms[0].origin.projectPath}>
               {forms[0].project ?? "Waiting"}
             </h2>
@@ -89,6 +89,7 @@ function standingOf(form: Form): [IconNode, string] {
   const waiting = form.prompt.fields.filter((field) => form.isOpen(field));
   const unset = waiting.filter((field) => !form.isSet(field));
   const onScreen = unset.filter((field) => form.stateOf(field).channel === "screen").length;
+  if (onScreen && form.isOptional) return [Monitor, "Finished. You can reply"];
   if (onScreen) return [Monitor, `${onScreen} to answer here`];
   return unset.length < waiting.length
     ? [Pencil, "Waits for Submit"]

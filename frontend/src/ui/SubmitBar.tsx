@@ -26,7 +26,7 @@ export function SubmitBar({ form, plan, tried, onSubmit }: Props) {
   });
 
   const waiting = form.busy || !!pause.cause;
-  const missing = tried && plan.missing.size ? describeMissing(plan) : undefined;
+  const missing = tried && plan.missing.size ? describeMissing(form, plan) : undefined;
   const problem = pause.refused ? REFUSALS[pause.cause!] : (form.error ?? missing);
   const cancel = () => form.busy || pause.refuses() || form.perform({ act: "cancel" });
   return (
@@ -79,13 +79,15 @@ function hint(form: Form, plan: Submission): string | undefined {
   if (asked && plan.missing.size === 1 && plan.missing.has(asked)) {
     return `Answer “${brief(asked.label)}” aloud, or here.`;
   }
-  if (plan.missing.size) return describeMissing(plan);
+  if (form.isOptional) return undefined;
+  if (plan.missing.size) return describeMissing(form, plan);
   if (!first) return undefined;
   const rest = others.length ? ` and ${others.length} more stay` : " stays";
   return `Sends the screen’s part. “${brief(first.label)}”${rest} with the voice.`;
 }
 
-function describeMissing({ missing }: Submission): string {
+function describeMissing({ prompt }: Form, { missing }: Submission): string {
+  if (prompt.fields.length === 1) return `${missing.get(prompt.fields[0])}.`;
   const named = [...missing]
     .slice(0, MISSING_NAMED)
     .map(
