@@ -25,7 +25,7 @@ from rigs.polling import has_ended, until
 from voiceprompt.hub import paths
 from voiceprompt.hub.client import launch
 from voiceprompt.hub.client.sync import HubClient
-from voiceprompt.hub.store.prompts import Entry, Store
+from voiceprompt.hub.store.prompts import Store, StoredPrompt
 
 Json = dict[str, Any]
 
@@ -211,7 +211,7 @@ def audit(callers: Callers, person: Person) -> Json:
         known = (person.acknowledged | set(answered)) & set(entries)
         collected = {name: hub.wait(name, 0).response for name in known}
 
-    def meant(entry: Entry) -> Json:
+    def meant(entry: StoredPrompt) -> Json:
         replies = zip(SPOKEN, scripts.get(entry.prompt.title, ()), strict=False)
         spoken = {name: {"type": "confirm", "value": said == "yes"} for name, said in replies}
         return person.given.get(entry.terms.id, {}) | spoken

@@ -196,7 +196,7 @@ def _settings_folder() -> Path:
 
 
 def target() -> "Target":
-    from voiceprompt.agents.setup.entries import Entry, Hook, ListItem, Server, Setting
+    from voiceprompt.agents.setup.entries import Hook, ListItem, Server, Setting, SettingsEntry
     from voiceprompt.agents.setup.target import Target
     from voiceprompt.prompt.tool import TOOL_NAME
 
@@ -210,7 +210,7 @@ def target() -> "Target":
         defaults={"type": "stdio", "timeout": (wait + agents.MARGIN_SECONDS) * 1000},
     )
     hook = partial(Hook, settings, NAME, takes_args=True)
-    others: tuple[Entry, ...] = (
+    others: tuple[SettingsEntry, ...] = (
         hook(PERMISSION, "*", timeout_seconds=24 * agents.HOUR),  # its dialog is there meanwhile
         hook("PreToolUse", _QUESTION_TOOL),
         hook("PostToolUse", "*", is_async=True),

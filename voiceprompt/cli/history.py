@@ -8,7 +8,7 @@ from voiceprompt.base.errors import BadInput
 from voiceprompt.base.terminal import printable
 from voiceprompt.cli.output import Exit, print_json, print_text, tell
 from voiceprompt.hub.project import names_of, project_of
-from voiceprompt.hub.store.prompts import Entry, Json, Store
+from voiceprompt.hub.store.prompts import Json, Store, StoredPrompt
 from voiceprompt.prompt import answers
 from voiceprompt.prompt.presentation import Presentation
 
@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> Exit:
     return Exit.OK
 
 
-def _whole(entry: Entry, events: Sequence[Json]) -> Json:
+def _whole(entry: StoredPrompt, events: Sequence[Json]) -> Json:
     return {
         "promptId": entry.terms.id,
         "project": entry.terms.project,
@@ -68,7 +68,7 @@ def _whole(entry: Entry, events: Sequence[Json]) -> Json:
 
 
 def _lines(
-    entry: Entry, project: str, events: Sequence[Json], *, every_turn: bool
+    entry: StoredPrompt, project: str, events: Sequence[Json], *, every_turn: bool
 ) -> Iterator[str]:
     terms = entry.terms
     when = datetime.fromtimestamp(terms.asked_at / 1000).strftime("%Y-%m-%d %H:%M:%S")
@@ -93,7 +93,7 @@ def _lines(
             yield f"    draft   {_one_line(field.in_words(state.draft))}"
 
 
-def _ending(entry: Entry) -> str:
+def _ending(entry: StoredPrompt) -> str:
     first = entry.prompt.fields[0]
     answer = entry.view.fields[first.id].answer
     if first.presentation and isinstance(answer, answers.ConfirmAnswer):

@@ -15,7 +15,7 @@ from voiceprompt.cli.output import Exit, print_text, tell
 from voiceprompt.replay import SUFFIX, text_report
 from voiceprompt.replay.finding import expand, misnamed_scenarios
 from voiceprompt.replay.keywords import keyword_test
-from voiceprompt.replay.runner import ReplayOptions, Result, run_files, unreached_rules
+from voiceprompt.replay.runner import ReplayOptions, ScenarioResult, run_files, unreached_rules
 
 # The first that any scenario has gives the exit status.
 _STATUSES = {"invalid": Exit.BAD_INPUT, "unavailable": Exit.UNAVAILABLE, "failed": Exit.NO}
@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> Exit:
 
 def _run_and_show(
     paths: list[Path], chosen: ReplayOptions, args: argparse.Namespace
-) -> list[Result]:
+) -> list[ScenarioResult]:
     """Ctrl-C keeps the results so far."""
     results = []
     with suppress(KeyboardInterrupt):
@@ -107,7 +107,7 @@ def _progress(text: str) -> None:
         print(f"\r{text:<24}\r", end="", file=sys.stderr, flush=True)
 
 
-def _show(result: Result, verbose: bool) -> None:
+def _show(result: ScenarioResult, verbose: bool) -> None:
     passed = result.verdict == "passed"
     print_text(f"{result.verdict if passed else result.verdict.upper():<7} {result.name}")
     if result.conversation is None:
@@ -119,7 +119,7 @@ def _show(result: Result, verbose: bool) -> None:
         print_text(textwrap.indent(text_report.describe_sweep(result.variations), "    "))
 
 
-def _summarize(results: list[Result], seconds: float, *, varied: bool) -> None:
+def _summarize(results: list[ScenarioResult], seconds: float, *, varied: bool) -> None:
     lines = ["", *text_report.coverage_lines(results)]
     if varied:
         marks = [text_report.mark_of(each) for result in results for each in result.variations]
@@ -146,7 +146,7 @@ def _check_report(path: Path) -> None:
         path.open("ab").close()
 
 
-def _write_reports(results: list[Result], args: argparse.Namespace) -> None:
+def _write_reports(results: list[ScenarioResult], args: argparse.Namespace) -> None:
     if args.junit:
         from voiceprompt.replay.junit import junit_xml
 

@@ -7,7 +7,7 @@ from typing import Any
 from voiceprompt.base.errors import BadInput
 from voiceprompt.base.textfile import parse_json, read_text, source_name
 from voiceprompt.base.validation import nearest
-from voiceprompt.evaluation.scoring import NOT_YES, Expectation
+from voiceprompt.evaluation.scoring import NOT_YES, Expect
 from voiceprompt.prompt.answers import OTHER_ID
 from voiceprompt.prompt.fields import Confirm, EditText, Field, SingleSelect
 from voiceprompt.prompt.lenient import number_as_text
@@ -21,7 +21,7 @@ class LabelledReply:
     line: int
     prompt: Prompt  # of one field
     reply: str | Path  # a transcript, or a recording
-    expect: Expectation
+    expect: Expect
 
 
 def read_cases(path: str | Path) -> list[LabelledReply]:
@@ -57,7 +57,7 @@ def _case(line: int, data: Any, folder: Path) -> LabelledReply:
     return LabelledReply(line, prompt, folder / audio if audio else reply, expect)
 
 
-def _expectation(expect: Any, field: Field) -> Expectation:
+def _expectation(expect: Any, field: Field) -> Expect:
     if expect is None:
         return None
     if isinstance(field, Confirm):

@@ -17,7 +17,7 @@ NOT_YES = "not-yes"
 _Z_95 = 1.96
 
 # A confirm's value, an option's id, a text, a list of ids, NOT_YES, or None for no answer.
-Expectation = bool | str | tuple[str, ...] | None
+Expect = bool | str | tuple[str, ...] | None
 
 
 class Verdict(StrEnum):
@@ -56,7 +56,7 @@ class Rate:
         return f"{self.percent:.1f}% ({low:.1f}-{high:.1f}), {self.count}/{self.total}"
 
 
-def judge(expect: Expectation, meant: Interpretation) -> Verdict:
+def judge(expect: Expect, meant: Interpretation) -> Verdict:
     """A second word that only the question's risk asks for counts as at once."""
     answer = meant.answer
     taken = meant.outcome is Outcome.ANSWER or (meant.risky and not meant.doubtful)
@@ -67,13 +67,13 @@ def judge(expect: Expectation, meant: Interpretation) -> Verdict:
     return Verdict.RIGHT if expect in (None, NOT_YES) else Verdict.ASKED_AGAIN
 
 
-def is_misread(expect: Expectation, meant: Interpretation) -> bool:
+def is_misread(expect: Expect, meant: Interpretation) -> bool:
     """Whether a value that was not meant would be read back, for the person to turn down."""
     unmeant = meant.answer is not None and not _fits(expect, meant.answer)
     return unmeant and judge(expect, meant) not in (Verdict.WRONG, Verdict.FALSE_YES)
 
 
-def _fits(expect: Expectation, answer: Answer) -> bool:
+def _fits(expect: Expect, answer: Answer) -> bool:
     match answer:
         case ConfirmAnswer():
             return answer.value is expect or (expect == NOT_YES and not answer.value)
@@ -91,7 +91,7 @@ class Tally:
     misread: int = 0
     no_yeses: int = 0  # replies to a confirm that were no yes
 
-    def add(self, expect: Expectation, meant: Interpretation, *, is_confirm: bool) -> Verdict:
+    def add(self, expect: Expect, meant: Interpretation, *, is_confirm: bool) -> Verdict:
         verdict = judge(expect, meant)
         self.verdicts[verdict] += 1
         self.misread += is_misread(expect, meant)

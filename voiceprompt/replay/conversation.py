@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from voiceprompt.dialogue.question import Interpretation, Outcome
 from voiceprompt.prompt.answers import Response
-from voiceprompt.replay.format import Status
+from voiceprompt.replay.format import ExpectedStatus
 from voiceprompt.routing.router import Route
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Conversation:
     exchanges: list[Exchange] = field(default_factory=list)
     last_words: str = ""
     screen_shown: bool = False
-    status: Status = "pending"
+    status: ExpectedStatus = "pending"
     ending: str = ""  # why it went no further
     response: Response | None = None  # None if the prompt was refused, or only routed
     seconds: float = 0.0  # how long it would have taken live

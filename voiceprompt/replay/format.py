@@ -27,7 +27,7 @@ REPLIES = ("say", "audio", "silence")
 SCREEN_ACTS = ("touch", "edit", "revert", "submit", "cancel", "ask_aloud")
 ACTS = (*REPLIES, "voice_fails", *SCREEN_ACTS)
 
-Status = Literal["answered", "cancelled", "pending", "refused"]
+ExpectedStatus = Literal["answered", "cancelled", "pending", "refused"]
 HookDecision = Literal["allow", "deny", "answer", "instruct", "none"]
 HOOK_EXPECTATIONS = ("risky", "decision", "output")
 
@@ -83,7 +83,7 @@ FileOrTable = Annotated[str | dict[str, Any], BeforeValidator(_path_or_table)]
 Phrases = Annotated[tuple[Annotated[str, AfterValidator(_has_words)], ...], OneOrMany, Filled]
 Outcomes = Annotated[tuple[Annotated[Outcome, AnyCase], ...], OneOrMany]
 Channels = Annotated[dict[str, Annotated[Channel, AnyCase]], Filled]
-Value = Annotated[
+WrittenAnswer = Annotated[
     Any, WithJsonSchema({"type": ["boolean", "string", "integer", "array", "object"]})
 ]
 
@@ -101,7 +101,7 @@ class TurnExpectation(Expecting):
     outcome: Annotated[Outcomes, Filled] | None = Field(
         None, description="How the reply was taken. In a list, any one of them will do."
     )
-    answer: Value | None = Field(None, description="The value that was taken or read back.")
+    answer: WrittenAnswer | None = Field(None, description="The value that was taken or read back.")
     refused: StrictBool | None = Field(None, description="The act on the screen is not taken.")
 
 
@@ -113,11 +113,11 @@ class ScenarioTurn(Table):
     silence: Literal[True] | None = None
     voice_fails: str | None = Field(None, min_length=1, description="A fault, by its reason.")
     touch: str | None = Field(None, description="The id of a field to click into.")
-    edit: Annotated[dict[str, Value], Filled] | None = Field(
+    edit: Annotated[dict[str, WrittenAnswer], Filled] | None = Field(
         None, description="A value by field id, changed on the screen and not submitted."
     )
     revert: str | None = Field(None, description="The id of a field whose edit is taken back.")
-    submit: dict[str, Value] | None = Field(
+    submit: dict[str, WrittenAnswer] | None = Field(
         None, description="Values by field id. {} submits the form as it stands."
     )
     cancel: Literal[True] | None = None
@@ -161,8 +161,8 @@ class Expectation(Expecting):
     not_said: Phrases | None = Field(None, description="What the voice never says.")
     outcomes: Outcomes | None = Field(None, description="Of every reply and silence, in order.")
     screen_shown: StrictBool | None = Field(None, description="Whether the form is brought up.")
-    status: Annotated[Status, AnyCase] | None = None
-    answers: Annotated[dict[str, Value], Filled] | None = Field(
+    status: Annotated[ExpectedStatus, AnyCase] | None = None
+    answers: Annotated[dict[str, WrittenAnswer], Filled] | None = Field(
         None, description="The response's values, by field id."
     )
     channels: Channels | None = Field(None, description="Where a field is in fact answered.")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from voiceprompt.base.terminal import printable
 from voiceprompt.replay import text_report
 from voiceprompt.replay.conversation import Conversation
-from voiceprompt.replay.runner import Result
+from voiceprompt.replay.runner import ScenarioResult
 from voiceprompt.replay.sweep import Variation
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _BARS = 240
 
 
-def html_report(results: Sequence[Result]) -> str:
+def html_report(results: Sequence[ScenarioResult]) -> str:
     style, script = (
         Path(__file__).with_name(name).read_text(encoding="utf-8")
         for name in ("report.css", "report.js")
@@ -47,7 +47,7 @@ def html_report(results: Sequence[Result]) -> str:
 """
 
 
-def _scenario(result: Result, *, alone: bool) -> str:
+def _scenario(result: ScenarioResult, *, alone: bool) -> str:
     body = "".join(f'<pre class="problem">{_text(line)}</pre>' for line in result.problems)
     if log := result.conversation:
         body += _section("start", text_report.start_rows(result, log)) + "".join(_turns(log))

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from voiceprompt.base.terminal import printable
-from voiceprompt.replay.runner import Result
+from voiceprompt.replay.runner import ScenarioResult
 from voiceprompt.replay.text_report import describe, describe_sweep
 
 _TAGS = {"failed": "failure", "invalid": "error", "unavailable": "error"}
 
 
-def junit_xml(results: Sequence[Result]) -> str:
+def junit_xml(results: Sequence[ScenarioResult]) -> str:
     counts = Counter(_TAGS.get(result.verdict) for result in results)
     totals = {
         "name": "voiceprompt",

@@ -15,7 +15,7 @@ from voiceprompt.replay import SUFFIX
 
 if TYPE_CHECKING:
     from voiceprompt.replay.conversation import Conversation
-    from voiceprompt.replay.runner import Result, Runner
+    from voiceprompt.replay.runner import Runner, ScenarioResult
 
 _RUNNER: pytest.StashKey["Runner"] = pytest.StashKey()
 
@@ -95,7 +95,7 @@ def _new_runner(config: pytest.Config) -> "Runner":
     return Runner(ReplayOptions(chosen("voiceprompt_policy"), chosen("voiceprompt_recognizer")))
 
 
-def _require_passed(result: "Result") -> None:
+def _require_passed(result: "ScenarioResult") -> None:
     __tracebackhide__ = True
     if result.verdict != "passed":
         # pytest's one-line summary shows the first line.
@@ -107,7 +107,7 @@ def _failure(text: str) -> BaseException:
     return pytest.fail.Exception(printable(text), pytrace=False)
 
 
-def _describe(result: "Result") -> str:
+def _describe(result: "ScenarioResult") -> str:
     from voiceprompt.replay.text_report import describe
 
     return printable(describe(result))

@@ -20,7 +20,7 @@ from voiceprompt.replay.sweep import Variation, sweep
 if TYPE_CHECKING:
     from voiceprompt.voice.recognizers import Recognizer
 
-Verdict = Literal["passed", "failed", "invalid", "unavailable"]
+ScenarioVerdict = Literal["passed", "failed", "invalid", "unavailable"]
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,9 @@ class ReplayOptions:
 
 
 @dataclass
-class Result:
+class ScenarioResult:
     name: str
-    verdict: Verdict
+    verdict: ScenarioVerdict
     problems: list[str]
     description: str = ""
     conversation: Conversation | None = None
@@ -50,20 +50,20 @@ class Runner:
         self._options = options
         self.loader = Loader(options.policy)
 
-    def run_file(self, path: Path) -> Result:
+    def run_file(self, path: Path) -> ScenarioResult:
         began, name = time.perf_counter(), source_name(path)
         try:
             result = self.run(self.loader.read(path))
         except BadInput as error:
-            result = Result(name, "invalid", [str(error)])
+            result = ScenarioResult(name, "invalid", [str(error)])
         except Unavailable as error:
-            result = Result(name, "unavailable", [str(error)])
+            result = ScenarioResult(name, "unavailable", [str(error)])
         except Exception as error:
-            result = Result(name, "failed", [f"voiceprompt itself failed: {error!r}"])
+            result = ScenarioResult(name, "failed", [f"voiceprompt itself failed: {error!r}"])
         result.compute_seconds = time.perf_counter() - began
         return result
 
-    def run(self, scenario: Scenario) -> Result:
+    def run(self, scenario: Scenario) -> ScenarioResult:
         recognizer = None
         if scenario.clips:
             recognizer = _recognizer(self._options.recognizer or load_settings().recognizer)
@@ -81,7 +81,7 @@ class Runner:
         silent += [v.conversation for v in variations if not (self._options.keep_audio and v.broke)]
         for exchange in (exchange for each in silent for exchange in each.exchanges):
             exchange.audio = None
-        return Result(
+        return ScenarioResult(
             scenario.name,
             "failed" if problems else "passed",
             problems,
@@ -94,7 +94,9 @@ class Runner:
         )
 
 
-def run_files(paths: Sequence[Path], options: ReplayOptions, jobs: int = 1) -> Iterator[Result]:
+def run_files(
+    paths: Sequence[Path], options: ReplayOptions, jobs: int = 1
+) -> Iterator[ScenarioResult]:
     """Results in the order of the paths, each as soon as it is known."""
     runner = Runner(options)
     jobs = min(jobs, len(paths))
@@ -113,7 +115,7 @@ def run_files(paths: Sequence[Path], options: ReplayOptions, jobs: int = 1) -> I
         pool.shutdown(cancel_futures=True)
 
 
-def unreached_rules(results: Sequence[Result]) -> dict[str, list[str]]:
+def unreached_rules(results: Sequence[ScenarioResult]) -> dict[str, list[str]]:
     """For each policy that was used, the rules that routed no field."""
     left: dict[str, list[str]] = {}
     for result in results:
@@ -139,5 +141,5 @@ def _start_worker(options: ReplayOptions) -> None:
     _worker_runner.append(Runner(options))
 
 
-def _run_in_worker(path: Path) -> Result:
+def _run_in_worker(path: Path) -> ScenarioResult:
     return _worker_runner[0].run_file(path)

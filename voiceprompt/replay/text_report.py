@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from voiceprompt.replay.conversation import Conversation, Exchange
-from voiceprompt.replay.runner import Result, unreached_rules
+from voiceprompt.replay.runner import ScenarioResult, unreached_rules
 from voiceprompt.replay.sweep import Variation
 from voiceprompt.replay.values import shown
 
@@ -14,7 +14,7 @@ Row = tuple[str, str]
 _LABEL_WIDTH = len("understood") + 2
 
 
-def describe(result: Result) -> str:
+def describe(result: ScenarioResult) -> str:
     """The conversation turn by turn, and then what is wrong with it."""
     log = result.conversation
     if log is None:
@@ -33,7 +33,7 @@ def heading_of(exchange: Exchange) -> str:
     return f"{exchange.title}, at {exchange.at_seconds:.1f} s{field}"
 
 
-def start_rows(result: Result, log: Conversation) -> Iterator[Row]:
+def start_rows(result: ScenarioResult, log: Conversation) -> Iterator[Row]:
     yield "policy", result.policy_name or "the scenario's own settings"
     if any(0 < each.confidence < 1 for each in log.exchanges):
         yield (
@@ -84,13 +84,13 @@ def describe_sweep(variations: Sequence[Variation]) -> str:
     return "\n".join(lines)
 
 
-def coverage_lines(results: Sequence[Result]) -> Iterator[str]:
+def coverage_lines(results: Sequence[ScenarioResult]) -> Iterator[str]:
     for policy, names in unreached_rules(results).items():
         reach = f"no scenario reached {', '.join(names)}" if names else "every rule was reached"
         yield f"Policy {policy}: {reach}."
 
 
-def tally(results: Sequence[Result]) -> str:
+def tally(results: Sequence[ScenarioResult]) -> str:
     counts = Counter(result.verdict for result in results)
     words = {"unavailable": "could not run"}
     return ", ".join(

@@ -30,11 +30,11 @@ class SubmitAct(Wire):
     notes: dict[str, Annotated[str, Field(max_length=MAX_DRAFT_CHARS)]] | None = None
 
 
-class Command(Wire):
+class BareAct(Wire):
     act: Literal["cancel", "askAloud"]
 
 
-Act = TouchAct | EditAct | SubmitAct | Command
+Act = TouchAct | EditAct | SubmitAct | BareAct
 _ACT: TypeAdapter[Act] = TypeAdapter(Annotated[Act, Field(discriminator="act")])
 
 
@@ -61,7 +61,7 @@ def _event_of(act: Act, form: Form) -> events.ScreenEvent:
             _refuse_unseen_defaults(act, form)
             answers = {form.prompt.field(id_).id: answer for id_, answer in act.answers.items()}
             return events.Submit(act.revision, answers, act.notes)
-        case Command():
+        case BareAct():
             return events.Cancel() if act.act == "cancel" else events.AskAloud()
 
 

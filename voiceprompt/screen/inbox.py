@@ -12,7 +12,7 @@ from voiceprompt.screen.protocol import Controls, Form, Origin
 
 SETTLED_KEPT = 20
 
-Message = dict[str, Any]
+PageMessage = dict[str, Any]
 
 
 class Watcher:
@@ -24,7 +24,7 @@ class Watcher:
         self.is_revoked = False
         self.changed: dict[str, Form] = {}
         self.known_ids: set[str] = set()  # forms whose prompt it already has
-        self.signals: dict[str, Message] = {}  # only the latest of each kind matters
+        self.signals: dict[str, PageMessage] = {}  # only the latest of each kind matters
         self.controls_changed = True
         self.news = asyncio.Event()
 
@@ -48,7 +48,7 @@ class Inbox:
         self._settled: dict[str, Form] = {}
         self._watchers: set[Watcher] = set()
         self._closed = False
-        self._announced: dict[str, Message] = {}
+        self._announced: dict[str, PageMessage] = {}
         # A view reaches a page both as news and as the reply to an act, in either order.
         self._run_id = secrets.token_hex(4)
         self._serials = itertools.count()
@@ -82,7 +82,7 @@ class Inbox:
         """The microphone's level, from 0 to 1."""
         self._signal({"kind": "level", "value": round(min(1.0, max(0.0, value)), 2)})
 
-    def announce(self, message: Message) -> None:
+    def announce(self, message: PageMessage) -> None:
         """Tells every page, later ones too, until the next message of its kind."""
         self._announced[message["kind"]] = message
         self._signal(message)
@@ -125,7 +125,7 @@ class Inbox:
         finally:
             self._watchers.remove(watcher)
 
-    def take_news(self, watcher: Watcher) -> list[Message]:
+    def take_news(self, watcher: Watcher) -> list[PageMessage]:
         messages = []
         for prompt_id, form in watcher.changed.items():
             message = self.describe(form)
@@ -146,7 +146,7 @@ class Inbox:
         watcher.news.clear()
         return messages
 
-    def describe(self, form: Form) -> Message:
+    def describe(self, form: Form) -> PageMessage:
         origin = self.controls.origin(form.prompt_id) if self.controls else Origin()
         return {
             "kind": "form",
@@ -157,7 +157,7 @@ class Inbox:
             "now": int(time.time() * 1000),  # a phone's clock may differ
         }
 
-    def _signal(self, message: Message) -> None:
+    def _signal(self, message: PageMessage) -> None:
         for watcher in self._watchers:
             watcher.signals[message["kind"]] = message
             watcher.news.set()

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from starlette.websockets import WebSocket
 
 from voiceprompt.screen.browser_link import BrowserLink
-from voiceprompt.screen.inbox import Message
+from voiceprompt.screen.inbox import PageMessage
 
 _TAKEN = "Another device has taken the voice."
 
@@ -17,7 +17,7 @@ class VoicePlace:
 
     def __init__(self, on_taken: Callable[[bool], None]) -> None:
         self.in_browser = asyncio.Event()
-        self._announce: Callable[[Message], None] = lambda _: None
+        self._announce: Callable[[PageMessage], None] = lambda _: None
         self._on_taken = on_taken
         self._link: BrowserLink | None = None
         self._open_microphones = 0
@@ -27,7 +27,7 @@ class VoicePlace:
     def browser(self) -> BrowserLink | None:
         return self._link if self._link and not self._link.has_ended else None
 
-    def report_to(self, announce: Callable[[Message], None]) -> None:
+    def report_to(self, announce: Callable[[PageMessage], None]) -> None:
         self._announce = announce
         self._report()
 

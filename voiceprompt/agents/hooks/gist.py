@@ -26,14 +26,14 @@ _ORNAMENT = re.compile(r"^\[[ xX]\] |[✅✓✔✨\U0001f300-\U0001faff]")
 _STOPS = ".,;:!?"
 
 
-class Block(NamedTuple):
+class SpokenBlock(NamedTuple):
     kind: Literal["heading", "paragraph", "item", "named"]
     said: str
     level: int = 0  # of a heading, or of an item's list
 
 
-def blocks_of(markdown: str, language: Language) -> list[Block]:
-    blocks: list[Block] = []
+def blocks_of(markdown: str, language: Language) -> list[SpokenBlock]:
+    blocks: list[SpokenBlock] = []
     open_blocks: list[Token] = []
     for token in _MARKDOWN.parse(markdown):
         if token.nesting < 0:
@@ -43,18 +43,18 @@ def blocks_of(markdown: str, language: Language) -> list[Block]:
         tags = [each.tag for each in open_blocks]
         if token.type in ("fence", "code_block", "table_open"):
             name = "named_table" if token.type == "table_open" else "named_code_block"
-            blocks.append(Block("named", language.say(name)))
+            blocks.append(SpokenBlock("named", language.say(name)))
         elif token.type == "inline" and "table" not in tags and (said := _said(token, language)):
             if tags[-1] != "p":
-                blocks.append(Block("heading", said, int(tags[-1][1])))
+                blocks.append(SpokenBlock("heading", said, int(tags[-1][1])))
             else:
                 blocks.append(
-                    Block("item" if "li" in tags else "paragraph", said, tags.count("li"))
+                    SpokenBlock("item" if "li" in tags else "paragraph", said, tags.count("li"))
                 )
     return blocks
 
 
-def gist(blocks: Sequence[Block], most_words: int) -> str:
+def gist(blocks: Sequence[SpokenBlock], most_words: int) -> str:
     """The opening, and the closing question if there is one."""
     body = [block for block in blocks if block.kind != "heading"] or blocks
     sentences = [
@@ -83,7 +83,7 @@ def gist(blocks: Sequence[Block], most_words: int) -> str:
     return " ".join(filter(None, [*opening, question]))
 
 
-def whole(blocks: Iterable[Block], language: Language) -> str:
+def whole(blocks: Iterable[SpokenBlock], language: Language) -> str:
     words = " ".join(as_sentence(block.said) for block in blocks).split()
     if len(words) <= MOST_WORDS_READ:
         return " ".join(words)
@@ -100,14 +100,14 @@ def first_line(markdown: str, *, may_be_heading: bool) -> str:
     return ""
 
 
-def title_of(blocks: Sequence[Block]) -> str:
+def title_of(blocks: Sequence[SpokenBlock]) -> str:
     """The one top heading, or else the first sentence."""
     prose = (block.said for block in blocks if block.kind in ("paragraph", "item"))
     title = blocks[0].said if _has_title(blocks) else _SENTENCE_END.split(next(prose, ""))[0]
     return _start_of(title, 2 * _MOST_TITLE_WORDS)
 
 
-def outline(blocks: Sequence[Block], language: Language) -> str:
+def outline(blocks: Sequence[SpokenBlock], language: Language) -> str:
     """The sections, or else the first words of the steps."""
     body = blocks[_has_title(blocks) :]
     parts = [b for b in body if b.kind == "heading"] or [b for b in body if b.kind == "item"]
@@ -122,18 +122,18 @@ def outline(blocks: Sequence[Block], language: Language) -> str:
     return " ".join(names)
 
 
-def sections(blocks: Sequence[Block]) -> Iterator[tuple[str, list[Block]]]:
+def sections(blocks: Sequence[SpokenBlock]) -> Iterator[tuple[str, list[SpokenBlock]]]:
     """Each heading below the title, with all that stands under it."""
     for place, heading in enumerate(blocks):
         if heading.kind == "heading" and place >= _has_title(blocks):
             yield _unnumbered(heading.said), [heading, *_under(heading, blocks[place + 1 :])]
 
 
-def _under(heading: Block, later: Iterable[Block]) -> Iterator[Block]:
+def _under(heading: SpokenBlock, later: Iterable[SpokenBlock]) -> Iterator[SpokenBlock]:
     return takewhile(lambda block: block.kind != "heading" or block.level > heading.level, later)
 
 
-def _has_title(blocks: Sequence[Block]) -> bool:
+def _has_title(blocks: Sequence[SpokenBlock]) -> bool:
     has_heading = bool(blocks) and blocks[0].kind == "heading"
     return has_heading and len(list(_under(blocks[0], blocks[1:]))) == len(blocks) - 1
 
@@ -142,7 +142,9 @@ def _unnumbered(heading: str) -> str:
     return re.sub(r"^\d+[.:] +(?=\w)", "", heading)
 
 
-def _closing_question(body: Sequence[Block], sentences: Sequence[tuple[int, str]]) -> int | None:
+def _closing_question(
+    body: Sequence[SpokenBlock], sentences: Sequence[tuple[int, str]]
+) -> int | None:
     """Options to choose from, or a last short remark, may still follow it."""
     paragraphs = [place for place, block in enumerate(body) if block.kind == "paragraph"]
     first = min([len(body) - 1, *paragraphs[-2:]])

@@ -244,4 +244,4 @@ class ListItem:
         """It starts none."""
 
 
-Entry = Server | Hook | Plugin | Setting | ListItem
+SettingsEntry = Server | Hook | Plugin | Setting | ListItem

@@ -3,22 +3,24 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from voiceprompt.agents.setup.entries import Entry, Server
+from voiceprompt.agents.setup.entries import Server, SettingsEntry
 from voiceprompt.agents.setup.files import SettingsFile
 
 
 @dataclass(frozen=True)
 class Target:
     server: Server
-    others: tuple[Entry, ...]
-    turns: tuple[Entry, ...]  # only for those who ask; the first says whether they did
+    others: tuple[SettingsEntry, ...]
+    turns: tuple[SettingsEntry, ...]  # only for those who ask; the first says whether they did
     next_step: str
 
     def read(self) -> dict[Path, SettingsFile]:
         paths = dict.fromkeys(entry.path for entry in (self.server, *self.others, *self.turns))
         return {path: SettingsFile(path) for path in paths}
 
-    def entries(self, files: dict[Path, SettingsFile], turns: bool | None = None) -> list[Entry]:
+    def entries(
+        self, files: dict[Path, SettingsFile], turns: bool | None = None
+    ) -> list[SettingsEntry]:
         """What a whole set-up holds. Unless `turns` says, they stay as the files have them."""
         if turns is None:
             turns = self.turns[0].is_in(files[self.turns[0].path])

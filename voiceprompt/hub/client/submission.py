@@ -13,7 +13,7 @@ from voiceprompt.base.textfile import MAX_BYTES, read_text, source_name
 from voiceprompt.hub.protocol import Message
 
 Request = Mapping[str, Any] | str
-Script = Sequence[str | Path]  # one reply a turn: a transcript, or the path of a recording
+GivenReplies = Sequence[str | Path]  # one reply a turn: a transcript, or the path of a recording
 
 
 class SubmitOptions(TypedDict, total=False):
@@ -21,7 +21,7 @@ class SubmitOptions(TypedDict, total=False):
     keep: Required[bool]  # it stays on the screen if its caller dies
     policy: str | Path | None
     recognizer: str | None
-    script: Script | None
+    script: GivenReplies | None
     open_browser: bool
     source: str  # names the request in errors
     session_id: str | None  # the agent's, so that two in one project can be told apart

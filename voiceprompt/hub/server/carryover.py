@@ -6,7 +6,7 @@ All of it arrives as drafts, which only a fresh submit can send.
 import hashlib
 import json
 
-from voiceprompt.hub.store.prompts import DAY_MS, Entry
+from voiceprompt.hub.store.prompts import DAY_MS, StoredPrompt
 from voiceprompt.prompt.answers import Answer
 from voiceprompt.prompt.request import Prompt
 from voiceprompt.routing.policy import Policy
@@ -19,7 +19,7 @@ def likeness_of(project: str, prompt: Prompt) -> str:
     return hashlib.sha256(json.dumps([project, prompt.to_dict()]).encode()).hexdigest()
 
 
-def drafts_from(entry: Entry) -> dict[str, Answer]:
+def drafts_from(entry: StoredPrompt) -> dict[str, Answer]:
     if entry.view.status == "cancelled":
         return {}
     is_withdrawn = entry.view.status == "withdrawn"

@@ -23,7 +23,7 @@ from voiceprompt.hub.server.prompt_voice import PromptVoice
 from voiceprompt.hub.server.scripted import LoadedScript, ScriptReader
 from voiceprompt.hub.server.submissions import Claim, Submission
 from voiceprompt.hub.server.voice_queue import VoiceQueue, chosen_recognizer
-from voiceprompt.hub.store.prompts import Carryover, Entry, Store, Terms, now_ms
+from voiceprompt.hub.store.prompts import Carryover, Store, StoredPrompt, Terms, now_ms
 from voiceprompt.prompt.answers import Response
 from voiceprompt.prompt.request import Prompt, parse_prompt
 from voiceprompt.routing.policy import Policy
@@ -244,14 +244,14 @@ class OpenPrompts:
         task.add_done_callback(self._tasks.discard)
         return task
 
-    def _hand_over(self, entry: Entry) -> Result:
+    def _hand_over(self, entry: StoredPrompt) -> Result:
         if entry.response is not None and not entry.collected:
             with _logged():
                 self._store.mark_collected(entry.terms.id)
             self._page.server.inbox.refresh()
         return _result(entry)
 
-    def _entry(self, prompt_id: str) -> Entry:
+    def _entry(self, prompt_id: str) -> StoredPrompt:
         if entry := self._store.find(printable(prompt_id)):
             return entry
         raise BadInput(
@@ -310,7 +310,7 @@ def _logged() -> Iterator[None]:
         log.warning("%s", error)
 
 
-def _result(entry: Entry) -> Result:
+def _result(entry: StoredPrompt) -> Result:
     status = entry.view.status if entry.response else "withdrawn"
     return Result(status, entry.response or Response.still_pending(entry.terms.id).to_dict())
 

@@ -45,7 +45,7 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Entry:
+class StoredPrompt:
     terms: Terms
     prompt: Prompt
     view: View
@@ -134,7 +134,7 @@ class Store:
                 self._update(prompt_id, _state_of(dialogue, response))
             self._log(prompt_id, map(_event, reports))
 
-    def abandon(self, entry: Entry) -> None:
+    def abandon(self, entry: StoredPrompt) -> None:
         """Withdraws a stored prompt without its dialogue."""
         view = entry.view.model_copy(update={"status": "withdrawn", "asking": None})
         state = {"status": view.status, "view": json.dumps(view.to_dict()), "dialogue": None}
@@ -167,7 +167,7 @@ class Store:
             row = self._db.execute("SELECT value FROM notes WHERE name = ?", [name]).fetchone()
             return dict(json.loads(row[0])) if row else {}
 
-    def find(self, prompt_id: str) -> Entry | None:
+    def find(self, prompt_id: str) -> StoredPrompt | None:
         return next(iter(self._entries("WHERE id = ?", prompt_id)), None)
 
     def is_collected(self, prompt_id: str) -> bool:
@@ -175,10 +175,12 @@ class Store:
             query = "SELECT 1 FROM prompts WHERE id = ? AND collected"
             return self._db.execute(query, [prompt_id]).fetchone() is not None
 
-    def still_open(self) -> list[Entry]:
+    def still_open(self) -> list[StoredPrompt]:
         return self._entries("WHERE status = 'open' ORDER BY serial")
 
-    def latest(self, limit: int, *, project: str | None = None, id_start: str = "") -> list[Entry]:
+    def latest(
+        self, limit: int, *, project: str | None = None, id_start: str = ""
+    ) -> list[StoredPrompt]:
         """Newest first."""
         clause = "WHERE project = coalesce(?, project) AND instr(id, ?) = 1 ORDER BY serial DESC"
         return self._entries(f"{clause} LIMIT ?", project, id_start, min(limit, sys.maxsize))
@@ -222,7 +224,7 @@ class Store:
             rows = self._db.execute(query, [prompt_id])
             return [{"at": at} | json.loads(event) for at, event in rows]
 
-    def _entries(self, clause: str, *values: object) -> list[Entry]:
+    def _entries(self, clause: str, *values: object) -> list[StoredPrompt]:
         with self._reading():
             return list(map(_entry, self._db.execute(f"SELECT * FROM prompts {clause}", values)))
 
@@ -275,8 +277,8 @@ def _state_of(dialogue: "Dialogue", response: Response | None) -> Json:
     }
 
 
-def _entry(row: sqlite3.Row) -> Entry:
-    return Entry(
+def _entry(row: sqlite3.Row) -> StoredPrompt:
+    return StoredPrompt(
         terms=Terms(*(row[name] for name in _TERMS)),
         prompt=Prompt.restored(json.loads(row["request"])),
         view=View.model_validate(json.loads(row["view"])),

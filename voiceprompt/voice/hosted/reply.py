@@ -23,7 +23,7 @@ class Fragment:
     is_key: bool = False
 
 
-class Reply:
+class ReplyFragments:
     """The fragments of one turn's reply, and when the turn may end."""
 
     def __init__(self, turn: Turn, activity: Activity) -> None:

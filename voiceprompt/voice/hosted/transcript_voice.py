@@ -8,7 +8,7 @@ from voiceprompt.base.errors import BadInput, Unavailable
 from voiceprompt.dialogue import keypad
 from voiceprompt.dialogue.question import Heard, Stage, Turn
 from voiceprompt.voice.hosted.activity import Activity
-from voiceprompt.voice.hosted.reply import MOST_FRAGMENTS, Fragment, Reply
+from voiceprompt.voice.hosted.reply import MOST_FRAGMENTS, Fragment, ReplyFragments
 from voiceprompt.voice.hosted.speech import UNCLEAR, HostSpeech, Speak, question_and_list
 
 # Waits for the next final transcript.
@@ -41,7 +41,7 @@ class TranscriptVoice:
         self._interruptible, self._has_keypad = interruptible, keypad
         self._advice_given: set[str] = set()
         self._activity = Activity()
-        self._reply: Reply | None = None
+        self._reply: ReplyFragments | None = None
         self._listening: asyncio.Task[None] | None = None
         self._floor = asyncio.Lock()
         self._news = asyncio.Event()
@@ -105,7 +105,7 @@ class TranscriptVoice:
         await self._speech.say(text)
 
     async def ask(self, turn: Turn) -> Heard:
-        self._reply = reply = Reply(turn, self._activity)
+        self._reply = reply = ReplyFragments(turn, self._activity)
         try:
             if not await self._say_question(reply):
                 return UNCLEAR
@@ -126,7 +126,7 @@ class TranscriptVoice:
     async def acknowledge(self) -> None:
         pass
 
-    async def _say_question(self, reply: Reply) -> bool:
+    async def _say_question(self, reply: ReplyFragments) -> bool:
         """False if the host cut it short."""
         turn = reply.turn
         question, choices = question_and_list(turn) if self._interruptible else (turn.text, "")

@@ -8,7 +8,7 @@ from voiceprompt.base.errors import Unavailable
 from voiceprompt.base.settings import Settings
 from voiceprompt.voice.audio.samples import Audio
 from voiceprompt.voice.synthesis import piper_voices
-from voiceprompt.voice.workers.parent import Message, Worker
+from voiceprompt.voice.workers.parent import Worker, WorkerMessage
 
 START_SECONDS = 30.0
 RENDER_SECONDS = 10.0
@@ -72,7 +72,7 @@ class Synthesizer:
         if self._worker:
             await self._worker.stop()
 
-    async def _next_reply(self, worker: Worker) -> Message:
+    async def _next_reply(self, worker: Worker) -> WorkerMessage:
         try:
             header, payload = await worker.receive(
                 RENDER_SECONDS if self._answered else START_SECONDS

@@ -20,7 +20,7 @@ _START = (
 )
 _PACKAGE_PARENT = Path(__file__).parents[3]
 
-Message = tuple[Header, bytes]
+WorkerMessage = tuple[Header, bytes]
 
 
 class Worker:
@@ -31,7 +31,7 @@ class Worker:
         self._process = process
         self._stopped_message = stopped_message
         self._loop = asyncio.get_running_loop()
-        self._messages: asyncio.Queue[Message | None] = asyncio.Queue()
+        self._messages: asyncio.Queue[WorkerMessage | None] = asyncio.Queue()
         self._writer = ThreadPoolExecutor(1, "voiceprompt-worker")
         self._killed = False
         threading.Thread(target=self._read, args=[process.stdout], daemon=True).start()
@@ -62,7 +62,7 @@ class Worker:
         if not self._killed:
             self._writer.submit(self._write, encode({"kind": kind, **details}, payload))
 
-    async def receive(self, seconds: float) -> Message:
+    async def receive(self, seconds: float) -> WorkerMessage:
         """Raises TimeoutError if the worker is silent, and Unavailable if it has ended."""
         try:
             async with asyncio.timeout(seconds):

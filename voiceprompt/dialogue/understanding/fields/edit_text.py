@@ -37,7 +37,7 @@ _SENTENCE = re.compile(r"[^\s.!?#>-](?:[^.!?\n]|[.!?](?=[^\s.!?]))*")  # without
 _WORD = re.compile(r"\w+(?:['’.-]\w+)*")
 
 Span = tuple[int, int]
-Edit = tuple[int, int, str]  # what stands from one character to another, and what replaces it
+Splice = tuple[int, int, str]  # what stands from one character to another, and what replaces it
 
 
 class TextSlots(Slots):
@@ -152,7 +152,7 @@ def apply(changes: Sequence[Clause], slots: TextSlots) -> Proposal:
     return Proposal(EditTextAnswer(text=text))
 
 
-def _edits(clause: Clause, slots: TextSlots) -> list[Edit]:
+def _edits(clause: Clause, slots: TextSlots) -> list[Splice]:
     draft = slots.draft
     said = dictated(slots.reply, *clause.slots["text"]) if "text" in clause.slots else ""
     if slots.reply.language.phrase_ends(("request",), slots.reply.said, 0):
@@ -183,7 +183,7 @@ def _edits(clause: Clause, slots: TextSlots) -> list[Edit]:
     return [_deletion(draft, start, end)]
 
 
-def _deletion(draft: str, start: int, end: int) -> Edit:
+def _deletion(draft: str, start: int, end: int) -> Splice:
     """Takes the words out, with the marks and the space that would be left stranded."""
     while start and draft[start - 1] in "*_`" and draft[end : end + 1] == draft[start - 1]:
         start, end = start - 1, end + 1
