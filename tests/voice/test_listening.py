@@ -7,7 +7,9 @@ import pytest
 
 from rigs.models import whisper  # noqa: F401
 from rigs.turns import spoken, turn, value_of
-from voiceprompt.dialogue.question import Heard, Hypothesis
+from voiceprompt.dialogue.question import Heard, Hypothesis, Question
+from voiceprompt.prompt.presentation import Presentation
+from voiceprompt.prompt.request import parse_prompt
 from voiceprompt.replay.degrade import through_headset, with_gain, with_noise
 from voiceprompt.voice.audio.samples import RATE, Audio
 from voiceprompt.voice.audio.vad import FRAME_SECONDS, SpeechDetector
@@ -110,6 +112,26 @@ def test_a_hidden_last_consonant_does_not_shorten_the_wait(voice, worsen):
     lead = (worse.seconds - sound(word, 3).seconds > 1) / 4  # the noise begins before the clip
     waited = listening.seconds - lead - spoken(word).seconds
     assert waited >= QUESTION.policy.timeouts.change_of_mind_seconds - FRAME_SECONDS
+
+
+def test_a_long_instruction_is_heard_in_pieces_that_are_not_heard_again():
+    lengths = []
+
+    class Counting:
+        def recognize(self, audio, expected):
+            lengths.append(audio.seconds)
+            return (Hypothesis(f"piece{len(lengths)}", 0.9),)
+
+    prompt = parse_prompt({"fields": [{"id": "next", "type": "editText", "label": "Next?"}]})
+    offer = {"presentation": Presentation(spoken="Done.", summary="Done", optional=True)}
+    question = Question(prompt, prompt.fields[0].model_copy(update=offer), QUESTION.policy)
+    speech = sound(*["talk", 0.2] * round(60 / spoken("talk").seconds))
+    heard = hear_clip(question, Counting(), speech)
+    assert not heard.overran
+    assert max(lengths) < 30 < speech.seconds / 2
+    assert len(heard.text.split()) >= 3
+    pieces = [lengths[int(word.removeprefix("piece")) - 1] for word in heard.text.split()]
+    assert sum(pieces) == pytest.approx(speech.seconds, abs=1)
 
 
 def test_steady_noise_lets_the_detector_rest_and_a_word_wakes_it():

@@ -10,7 +10,7 @@ import numpy as np
 
 from voiceprompt.dialogue.confidence import CLEAR_QUIET_SECONDS, quiet_needed_seconds, understand
 from voiceprompt.dialogue.expected import expected
-from voiceprompt.dialogue.question import Heard, Question
+from voiceprompt.dialogue.question import Heard, Hypothesis, Question
 from voiceprompt.voice.audio.samples import RATE, Audio, Samples
 from voiceprompt.voice.audio.vad import FRAME_SAMPLES, FRAME_SECONDS, Frame, SpeechDetector
 from voiceprompt.voice.recognizers import Recognizer
@@ -32,6 +32,10 @@ _DETECTOR_LAG_FRAMES = 3
 # starts no sooner than the longest one could end, after the last sound as loud as a vowel.
 _VOWEL_POWER = 10 ** (-10 / 10)
 _LAST_CONSONANT_SECONDS = 0.4
+# Whisper hears 30 s at once. Longer speech is cut at the quietest quarter of a second in the
+# later half of a piece, and the piece before the cut is not recognized again.
+_PIECE_FRAMES = round(26 / FRAME_SECONDS)
+_GAP_FRAMES = 8
 
 
 class Listening:
@@ -47,6 +51,8 @@ class Listening:
         self._longest_seconds = (
             limits.dictation_seconds if self._expected.dictation else limits.turn_seconds
         )
+        if question.field.is_optional:
+            self._longest_seconds = limits.instruction_seconds
         self._detector = SpeechDetector()
         self._pre_roll: deque[Samples] = deque(maxlen=_PRE_ROLL_FRAMES)
         self._utterance: _Utterance | None = None
@@ -87,6 +93,8 @@ class Listening:
     def _follow(self, utterance: "_Utterance") -> Heard | None:
         if utterance.speech_seconds > self._longest_seconds:
             return replace(utterance.heard, sound=True, overran=True)
+        if piece := utterance.cut_piece():
+            utterance.settle(self._recognizer.recognize(piece, self._expected))
         if not utterance.recognized:
             if not utterance.has_paused():
                 return None
@@ -100,10 +108,10 @@ class Listening:
 
     def _recognize(self, utterance: "_Utterance") -> None:
         hypotheses = self._recognizer.recognize(utterance.audio(), self._expected)
-        utterance.take(Heard(hypotheses, sound=True))
+        utterance.take(hypotheses)
         utterance.quiet_needed_seconds = (
             quiet_needed_seconds(self._question, understand(self._question, utterance.heard))
-            if hypotheses
+            if utterance.heard.hypotheses
             else _WORDLESS_QUIET_SECONDS
         )
 
@@ -118,6 +126,8 @@ class _Utterance:
         self._start = self._end = _PRE_ROLL_FRAMES
         self._loudest = 0.0
         self.heard = Heard()
+        self._piece_start = 0
+        self._settled: tuple[Hypothesis, ...] = ()  # the text of the pieces before it
         self._vowel_end = _PRE_ROLL_FRAMES
         self._faded_frames = 0
         self._recognized_frames = 0
@@ -146,8 +156,29 @@ class _Utterance:
             self.recognized = False
             self._faded_frames *= not self._recognized_frames  # soft speech: only a pause ends it
 
-    def take(self, heard: Heard) -> None:
-        self.heard, self.recognized, self._recognized_frames = heard, True, len(self._frames)
+    def cut_piece(self) -> Audio | None:
+        if self._end - self._piece_start < _PIECE_FRAMES:
+            return None
+        start, middle = self._piece_start, self._piece_start + _PIECE_FRAMES // 2
+        power = np.var(self._frames[middle : self._end], axis=1)
+        gap = int(np.convolve(power, np.ones(_GAP_FRAMES), "valid").argmin())
+        self._piece_start = middle + gap + _GAP_FRAMES // 2
+        return Audio(np.concatenate(self._frames[start : self._piece_start]), RATE)
+
+    def settle(self, hypotheses: tuple[Hypothesis, ...]) -> None:
+        self._settled, self.recognized = self._after_settled(hypotheses)[:1], False
+
+    def take(self, hypotheses: tuple[Hypothesis, ...]) -> None:
+        self.heard = Heard(self._after_settled(hypotheses), sound=True)
+        self.recognized, self._recognized_frames = True, len(self._frames)
+
+    def _after_settled(self, hypotheses: tuple[Hypothesis, ...]) -> tuple[Hypothesis, ...]:
+        joined = tuple(
+            Hypothesis(f"{before.text} {after.text}", min(before.confidence, after.confidence))
+            for before in self._settled
+            for after in hypotheses[:1]
+        )
+        return joined or hypotheses or self._settled
 
     def has_paused(self) -> bool:
         if self.speech_seconds <= _SHORT_REPLY_SECONDS and self._faded_frames >= _FADED_FRAMES:
@@ -163,7 +194,8 @@ class _Utterance:
         return quiet >= self.quiet_needed_seconds
 
     def audio(self) -> Audio:
-        return Audio(np.concatenate(self._frames[: self._end + _POST_ROLL_FRAMES]), RATE)
+        frames = self._frames[self._piece_start : self._end + _POST_ROLL_FRAMES]
+        return Audio(np.concatenate(frames), RATE)
 
 
 def hear_clip(
