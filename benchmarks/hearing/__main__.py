@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from benchmarks.hearing import accuracy, plot, timing
+from benchmarks.hearing import accuracy, plot, synthetic, timing
 from benchmarks.hearing.recordings import HALVES, Clip, Recordings
 from benchmarks.hearing.systems import FasterWhisper, Peer, Pocketsphinx, System, Voiceprompt
 from benchmarks.hearing.trials import trials
@@ -22,6 +22,7 @@ def arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("folder", type=Path, help="holds labels.tsv, words/, talk/, noise/ and silence/")
     add("--half", choices=[*HALVES, "both"], default="report", help="which speakers")
+    add("--synthetic", type=Path, metavar="FOLDER", help="adds near words, made and kept there")
     add("--only", choices=["accuracy", "timing"])
     add("--recognizer", default="whisper")
     add("--policy", default="default")
@@ -38,11 +39,11 @@ def measure_accuracy(
     args: argparse.Namespace, ours: Voiceprompt, recordings: Recordings, clips: list[Clip]
 ) -> None:
     until = time.monotonic() + 60 * args.minutes
-    transcripts, chosen = accuracy.Transcripts(args.keep), trials(clips, args.sample)
+    transcripts, chosen = accuracy.Transcripts(args.keep), trials(recordings, clips, args.sample)
     # One thread gives the same transcripts for less CPU time.
     slow, quick = Peer(FasterWhisper(threads=1)), Peer(Pocketsphinx())
     transcripts.collect(ours, chosen, recordings, until)
-    transcripts.collect(slow, trials(clips, args.slow_sample), recordings, until)
+    transcripts.collect(slow, trials(recordings, clips, args.slow_sample), recordings, until)
     transcripts.collect(quick, chosen, recordings, until)
     peers = {peer.name: transcripts.judged(peer, chosen) for peer in (slow, quick)}
     rows = accuracy.rows([transcripts.judged(ours, chosen), *peers.values()])
@@ -54,11 +55,14 @@ def measure_accuracy(
 def measure_timing(
     args: argparse.Namespace, ours: Voiceprompt, recordings: Recordings, clips: list[Clip]
 ) -> None:
-    replies = [t for t in trials(clips) if (t.group, t.condition) == ("yes or no", "clean")]
+    clean = [trial for trial in trials(recordings, clips) if trial.condition == "clean"]
+    replies = [trial for trial in clean if trial.group == "yes or no"]
+    # Orders, which take about three seconds to say.
+    sentences = [trial for trial in clean if trial.group == "drink"][: args.timed // 4]
     if not (replies := replies[: args.timed]):
         raise BadInput("There is no yes or no to time. Add words/yes/, or try --half both.")
     systems: list[System] = [ours, Peer(FasterWhisper()), Peer(Pocketsphinx())]
-    rows = timing.rows(systems, replies, recordings)
+    rows = timing.rows(systems, replies + sentences, recordings)
     talk = [clip for clip in clips if clip.kind == "talk"][:_CLIPS_BEFORE_MEMORY]
     played = [recordings.audio(clip, "clean") for clip in (replies[0].clip, *talk)]
     idle, megabytes = timing.footprint(args.recognizer, ours.policy, played)
@@ -76,7 +80,8 @@ def print_table(header: list[str], rows: list[list[str]]) -> None:
 def main() -> int:
     args = arguments()
     try:
-        recordings = Recordings(args.folder)
+        made = [synthetic.made_in(args.synthetic)] if args.synthetic else []
+        recordings = Recordings(args.folder, *made)
         clips = [clip for clip in recordings.clips if args.half in (clip.half, "both")]
         recognizers.download(args.recognizer)
         ours = Voiceprompt(recognizers.load(args.recognizer), load_policy(args.policy))

@@ -1,7 +1,6 @@
-"""Plays the trials to a system, and counts what it made of them."""
+"""Plays the trials to a system, and counts the verdicts of `voiceprompt evaluate`."""
 
 import json
-import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,12 +9,12 @@ from pathlib import Path
 from tqdm import tqdm
 
 from benchmarks.hearing.recordings import CONDITIONS, Recordings
-from benchmarks.hearing.systems import Result, System, Verdict
-from benchmarks.hearing.trials import Trial
+from benchmarks.hearing.systems import Result, System
+from benchmarks.hearing.trials import CONFIRM, Trial
+from voiceprompt.dialogue.question import Interpretation
+from voiceprompt.evaluation.scoring import Rate, Verdict, is_misread, judge
 
-Judged = list[tuple[Trial, Verdict]]
-
-_Z_95 = 1.96
+Judged = list[tuple[Trial, Interpretation]]
 
 
 class Transcripts:
@@ -34,7 +33,7 @@ class Transcripts:
         for trial in tqdm(waiting, system.name, len(trials), initial=done, mininterval=1):
             if time.monotonic() > until:
                 return
-            result = system.hear(trial.prompt, recordings.audio(trial.clip, trial.condition))
+            result = system.hear(trial.form, recordings.audio(trial.clip, trial.condition))
             self._heard[system.name, trial.key] = result.hypotheses
             if self._path:
                 with self._path.open("a", encoding="utf-8") as file:
@@ -42,45 +41,20 @@ class Transcripts:
 
     def judged(self, system: System, trials: list[Trial]) -> Judged:
         return [
-            (trial, system.judge(trial.prompt, Result(pairs)))
+            (trial, system.understand(trial.form, Result(pairs)))
             for trial in trials
             if (pairs := self._heard.get((system.name, trial.key))) is not None
         ]
 
 
 @dataclass(frozen=True)
-class Rate:
-    count: int
-    total: int
-
-    @property
-    def percent(self) -> float:
-        return 100 * self.count / max(self.total, 1)
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, in percent."""
-        share, spread = self.count / self.total, _Z_95**2 / self.total
-        half = math.sqrt(spread * share * (1 - share) + spread**2 / 4)
-        low, high = ((share + spread / 2 + side) / (1 + spread) for side in (-half, half))
-        return 100 * max(low, 0), 100 * min(high, 1)
-
-    def __str__(self) -> str:
-        if not self.total:
-            return "not run"
-        low, high = self.interval
-        return f"{self.percent:.1f}% ({low:.1f}–{high:.1f}), {self.count}/{self.total}"
-
-
-@dataclass(frozen=True)
 class Measure:
     title: str
     applies: Callable[[Trial], bool]
-    counts: Callable[[Trial, Verdict], bool]
-    conditions: tuple[str, ...] = CONDITIONS
+    counts: Callable[[Trial, Interpretation], bool]
 
     def rate(self, judged: Judged, *conditions: str) -> Rate:
-        pairs = [(t, v) for t, v in judged if t.condition in conditions and self.applies(t)]
+        pairs = [(t, m) for t, m in judged if t.condition in conditions and self.applies(t)]
         return Rate(sum(self.counts(*pair) for pair in pairs), len(pairs))
 
 
@@ -88,26 +62,38 @@ def _in(group: str) -> Callable[[Trial], bool]:
     return lambda trial: trial.group == group
 
 
+def _is(*verdicts: Verdict) -> Callable[[Trial, Interpretation], bool]:
+    return lambda trial, meant: judge(trial.expect, meant) in verdicts
+
+
 def _is_no_yes(trial: Trial) -> bool:
-    return trial.prompt == "confirm" and trial.right is not True
+    return trial.form == CONFIRM and trial.expect is not True and trial.group != "near word"
 
 
-FALSE_YES = Measure("False yes", _is_no_yes, lambda _, v: v.taken is True)
-FIRST_TRY = Measure("Yes or no, first try", _in("yes or no"), lambda t, v: v.taken == t.right)
+def _proposes_a_yes(trial: Trial, meant: Interpretation) -> bool:
+    return is_misread(trial.expect, meant) and meant.answer.plain is True
+
+
+def _has_every_value(trial: Trial, meant: Interpretation) -> bool:
+    answers = [(trial.form[0][0], meant.answer), *meant.ahead]
+    return {name: answer.plain for name, answer in answers if answer} == trial.right
+
+
+FALSE_YES = Measure("False yes", _is_no_yes, _is(Verdict.FALSE_YES))
+FIRST_TRY = Measure("Yes or no, first try", _in("yes or no"), _is(Verdict.RIGHT))
 MEASURES = (
     FALSE_YES,
-    Measure("False yes, read back", _is_no_yes, lambda _, v: v.read_back is True),
+    Measure("False yes, synthetic near word", _in("near word"), _is(Verdict.FALSE_YES)),
+    Measure("Yes read back, though none was said", _is_no_yes, _proposes_a_yes),
     FIRST_TRY,
-    Measure("Yes or no, read back", _in("yes or no"), lambda t, v: v.read_back == t.right),
-    Measure("Menu, first try", _in("menu"), lambda t, v: v.taken == t.right),
-    Measure("Menu, read back", _in("menu"), lambda t, v: v.read_back == t.right),
-    Measure("Menu, wrong option taken", _in("menu"), lambda t, v: v.taken not in (None, t.right)),
+    Measure("Menu, first try", _in("menu"), _is(Verdict.RIGHT)),
+    Measure("Menu, read back", _in("menu"), _is(Verdict.READ_BACK)),
+    Measure("Menu, wrong option taken", _in("menu"), _is(Verdict.WRONG)),
+    Measure("Other sound taken as an option", _in("off the menu"), _is(Verdict.WRONG)),
     Measure(
-        "Other sound taken as an option",
-        _in("off the menu"),
-        lambda _, v: v.taken is not None,
-        ("clean",),
+        "Order's drink, taken or proposed", _in("drink"), _is(Verdict.RIGHT, Verdict.READ_BACK)
     ),
+    Measure("Whole order, every value", _in("order"), _has_every_value),
 )
 
 
@@ -115,5 +101,5 @@ def rows(judged: list[Judged]) -> list[list[str]]:
     return [
         [measure.title, condition, *(str(measure.rate(one, condition)) for one in judged)]
         for measure in MEASURES
-        for condition in measure.conditions
+        for condition in CONDITIONS
     ]

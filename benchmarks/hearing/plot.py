@@ -5,7 +5,7 @@ from pathlib import Path
 from benchmarks.hearing.accuracy import FALSE_YES, FIRST_TRY, Judged, Transcripts
 from benchmarks.hearing.recordings import CONDITIONS
 from benchmarks.hearing.systems import Voiceprompt
-from benchmarks.hearing.trials import Trial
+from benchmarks.hearing.trials import CONFIRM, Trial
 
 _THRESHOLDS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99)
 
@@ -19,7 +19,7 @@ def draw(
 ) -> None:
     from matplotlib.figure import Figure
 
-    confirms = [trial for trial in trials if trial.prompt == "confirm"]
+    confirms = [trial for trial in trials if trial.form == CONFIRM]
     swept = [transcripts.judged(_with_threshold(ours, t), confirms) for t in _THRESHOLDS]
     chosen = transcripts.judged(ours, confirms)
     figure = Figure(figsize=(7, 4.2), layout="constrained")

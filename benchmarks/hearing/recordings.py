@@ -9,16 +9,19 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.hearing.synthetic import SPEAKERS
 from voiceprompt.base.errors import BadInput
 from voiceprompt.base.textfile import read_text
-from voiceprompt.replay.degrade import speech_level, through_headset
+from voiceprompt.replay.degrade import speech_level, through_headset, with_reverberation
 from voiceprompt.voice.audio.files import read_clip
 from voiceprompt.voice.audio.samples import RATE, Audio, Samples
 
 CONDITIONS = ("clean", "noise", "headset")
 HALVES = ("tune", "report")
+SLOTS = ("drink", "size", "roast", "shots")
 
 _SNR_DB = 10
+_ROOM_SECONDS = 0.5
 _NOISE_BEFORE, _NOISE_AFTER = RATE // 4, RATE // 2
 _COLUMNS = ("path", "text", "speaker")
 
@@ -28,10 +31,11 @@ class Clip:
     name: str  # its path within the folder
     text: str
     speaker: str
+    folder: Path
 
     @property
     def kind(self) -> str:
-        """words, talk, noise or silence."""
+        """words, talk, noise or silence; of synthetic clips near, phrases or names."""
         return self.name.partition("/")[0]
 
     @property
@@ -40,43 +44,62 @@ class Clip:
 
     @property
     def half(self) -> str:
-        return HALVES[seed_of(self.speaker or self.name) % 2]
+        chosen = (half for half, voices in SPEAKERS.items() if self.speaker in voices)
+        return next(chosen, HALVES[seed_of(self.speaker or self.name) % 2])
 
 
 def seed_of(text: str) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4])
 
 
+def read_table(path: Path, columns: tuple[str, ...]) -> list[list[str]]:
+    rows = csv.DictReader(
+        io.StringIO(read_text(path), newline=None), delimiter="\t", quoting=csv.QUOTE_NONE
+    )
+    if not set(columns) <= set(rows.fieldnames or ()):
+        raise BadInput(f"{path} needs the tab-separated columns {', '.join(columns)}.")
+    return [[row[name] or "" for name in columns] for row in rows]
+
+
 class Recordings:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        labels = folder / "labels.tsv"
-        rows = csv.DictReader(
-            io.StringIO(read_text(labels), newline=None), delimiter="\t", quoting=csv.QUOTE_NONE
-        )
-        if not set(_COLUMNS) <= set(rows.fieldnames or ()):
-            raise BadInput(f"{labels} needs the tab-separated columns {', '.join(_COLUMNS)}.")
-        self.clips = [Clip(*(row[name] or "" for name in _COLUMNS)) for row in rows]
+    def __init__(self, *folders: Path) -> None:
+        self.clips = [
+            Clip(*row, folder)
+            for folder in folders
+            for row in read_table(folder / "labels.tsv", _COLUMNS)
+        ]
+        # For each coffee order, the value of each of SLOTS, or "".
+        self.orders = {
+            name: dict(zip(SLOTS, values, strict=True))
+            for folder in folders
+            if (folder / "orders.tsv").exists()
+            for name, *values in read_table(folder / "orders.tsv", ("path", *SLOTS))
+        }
+
+    def values_of(self, slot: str) -> list[str]:
+        return sorted({order[slot] for order in self.orders.values()} - {""})
 
     def audio(self, clip: Clip, condition: str) -> Audio:
-        audio = _read(self.folder / clip.name)
+        audio = _read(clip.folder / clip.name)
         if condition == "headset":
             return through_headset(audio, 8000)
         if condition == "clean":
             return audio
+        if condition == "reverberation":
+            return with_reverberation(audio, _ROOM_SECONDS, seed=seed_of(clip.name))
         samples = np.pad(audio.samples, (_NOISE_BEFORE, _NOISE_AFTER))
-        noise = self._noise(clip, len(samples))
+        noise = self._noise(clip, condition, len(samples))
         gain = speech_level(audio) / speech_level(Audio(noise, RATE)) / 10 ** (_SNR_DB / 20)
         mixed = samples + noise * np.float32(gain)
         return Audio(mixed / np.abs(mixed).max(initial=1.0), RATE)
 
-    def _noise(self, clip: Clip, length: int) -> Samples:
+    def _noise(self, clip: Clip, condition: str, length: int) -> Samples:
         """White noise for one clip in four, and a recording from the same half for the rest."""
-        random = np.random.default_rng(seed_of(clip.name))
+        random = np.random.default_rng(seed_of(clip.name + condition.removeprefix("noise")))
         noises = [c for c in self.clips if c.kind == "noise" and c.half == clip.half]
         if not noises or random.random() < 1 / 4:
             return random.normal(0, 0.1, length).astype(np.float32)
-        recorded = _read(self.folder / noises[random.integers(len(noises))].name).samples
+        recorded = self.audio(noises[random.integers(len(noises))], "clean").samples
         # Many are mostly silence, so their loudest moment is put somewhere within the clip.
         shift = int(random.integers(length)) - int(np.abs(recorded).argmax())
         return np.resize(np.roll(recorded, shift), length)

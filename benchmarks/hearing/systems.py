@@ -10,11 +10,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from benchmarks.hearing.trials import MENUS, NUMBERS, Value, question
+from benchmarks.hearing.trials import CONFIRM, NUMBERS, Form, Value, question
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.expected import Expected
-from voiceprompt.dialogue.question import Heard, Hypothesis, Outcome
-from voiceprompt.prompt.answers import ConfirmAnswer, SingleSelectAnswer
+from voiceprompt.dialogue.question import Heard, Hypothesis, Interpretation, Outcome
+from voiceprompt.prompt.answers import Answer, ConfirmAnswer, SingleSelectAnswer
 from voiceprompt.routing.policy import Policy
 from voiceprompt.voice import recognizers
 from voiceprompt.voice.audio.samples import RATE, Audio, Samples
@@ -24,6 +24,8 @@ from voiceprompt.voice.listening import Listening
 _PEER_SILENCE_SECONDS = 1.0
 _PEER_YES = ("yes", "yeah", "yep", "yup", "sure", "okay", "ok")
 _PEER_NO = ("no", "nope", "nah")
+_DIGITS = {word: str(number) for number, word in enumerate(NUMBERS, start=1)}
+_DIGITS |= {"eight": "8", "twelve": "12", "sixteen": "16", "twenty": "20"}
 
 
 @dataclass(frozen=True)
@@ -35,18 +37,12 @@ class Result:
     cpu_seconds: float = 0.0  # of recognition alone
 
 
-@dataclass(frozen=True)
-class Verdict:
-    taken: Value = None
-    read_back: Value = None
-
-
 class System(Protocol):
     name: str
 
-    def hear(self, prompt: str, audio: Audio) -> Result: ...
+    def hear(self, form: Form, audio: Audio) -> Result: ...
 
-    def judge(self, prompt: str, result: Result) -> Verdict: ...
+    def understand(self, form: Form, result: Result) -> Interpretation: ...
 
 
 class Voiceprompt:
@@ -56,12 +52,11 @@ class Voiceprompt:
 
     def __init__(self, recognizer: recognizers.Recognizer, policy: Policy) -> None:
         self.recognizer, self.policy = recognizer, policy
-        self._questions = {prompt: question(prompt, policy) for prompt in ("confirm", *MENUS)}
 
-    def hear(self, prompt: str, audio: Audio) -> Result:
+    def hear(self, form: Form, audio: Audio) -> Result:
         metered = _Metered(self.recognizer)
         timeout = self.policy.timeouts.reply_seconds
-        listening = Listening(self._questions[prompt], metered, timeout_seconds=timeout)
+        listening = Listening(question(form, self.policy), metered, timeout_seconds=timeout)
         heard, clock, recognized, at = None, 0.0, 0.0, 0
         while heard is None:
             frame = audio.samples[at : at + FRAME_SAMPLES]
@@ -74,13 +69,9 @@ class Voiceprompt:
         found = () if heard.overran else heard.hypotheses
         return Result([(h.text, h.confidence) for h in found], recognized, clock, metered.seconds)
 
-    def judge(self, prompt: str, result: Result) -> Verdict:
+    def understand(self, form: Form, result: Result) -> Interpretation:
         heard = Heard(tuple(Hypothesis(*pair) for pair in result.hypotheses))
-        meant = understand(self._questions[prompt], heard)
-        match meant.answer:
-            case ConfirmAnswer(value=value) | SingleSelectAnswer(selected_id=value):
-                return Verdict(value) if meant.outcome is Outcome.ANSWER else Verdict(None, value)
-        return Verdict()
+        return understand(question(form, self.policy), heard)
 
 
 class _Metered:
@@ -99,7 +90,7 @@ class _Metered:
 class Transcriber(Protocol):
     name: str
 
-    def transcribe(self, prompt: str, samples: Samples) -> str: ...
+    def transcribe(self, form: Form, samples: Samples) -> str: ...
 
 
 class Peer:
@@ -108,19 +99,21 @@ class Peer:
     def __init__(self, transcriber: Transcriber) -> None:
         self.name, self._transcriber = transcriber.name, transcriber
 
-    def hear(self, prompt: str, audio: Audio) -> Result:
+    def hear(self, form: Form, audio: Audio) -> Result:
         samples = np.pad(audio.samples, (0, 2 * RATE))
         if (end := _end_of_turn(samples)) is None:
             return Result()
         wall, cpu = time.perf_counter(), time.process_time()
-        text = self._transcriber.transcribe(prompt, samples[: round(end * RATE)])
+        text = self._transcriber.transcribe(form, samples[: round(end * RATE)])
         done = end + time.perf_counter() - wall
         return Result([(text, 1.0)], done, done, time.process_time() - cpu)
 
-    def judge(self, prompt: str, result: Result) -> Verdict:
-        words = [w for text, _ in result.hypotheses for w in re.findall(r"\w+", text.lower())]
-        keywords = _keywords(prompt)
-        return Verdict(next((keywords[word] for word in words if word in keywords), None))
+    def understand(self, form: Form, result: Result) -> Interpretation:
+        text = " ".join(re.findall(r"\w+", " ".join(text for text, _ in result.hypotheses).lower()))
+        first, *later = [(name, _first_keyword(text, options)) for name, options in form]
+        ahead = tuple((name, answer) for name, answer in later if answer)
+        outcome = Outcome.ANSWER if first[1] else Outcome.UNCLEAR
+        return Interpretation(outcome, text, answer=first[1], ahead=ahead)
 
 
 def _end_of_turn(samples: Samples) -> float | None:
@@ -133,18 +126,30 @@ def _end_of_turn(samples: Samples) -> float | None:
     return None
 
 
-def _keywords(prompt: str) -> dict[str, Value]:
-    if prompt not in MENUS:
+def _first_keyword(text: str, options: tuple[str, ...]) -> Answer | None:
+    keywords = _keywords(options)
+    if not (found := re.search(rf"\b({'|'.join(sorted(keywords, key=len)[::-1])})\b", text)):
+        return None
+    value = keywords[found[0]]
+    return SingleSelectAnswer(selected_id=value) if options else ConfirmAnswer(value=value)
+
+
+def _keywords(options: tuple[str, ...]) -> dict[str, Value]:
+    if not options:
         return {word: word in _PEER_YES for word in _PEER_YES + _PEER_NO}
-    return {
-        word: label
-        for at, label in enumerate(MENUS[prompt])
-        for word in (re.split(r"[\W_]", label.lower())[0], NUMBERS[at], str(at + 1))
-    }
+    names = {re.split(r"[/_]", label.lower())[0]: label for label in options}
+    if any(" " in name for name in names):  # a sentence has numbers of its own: "12 ounce"
+        return names | {_in_digits(name): label for name, label in names.items()}
+    places = zip(NUMBERS, options, strict=False)
+    return names | {word: label for n, label in places for word in (n, _in_digits(n))}
+
+
+def _in_digits(text: str) -> str:
+    return " ".join(_DIGITS.get(word, word) for word in text.split())
 
 
 class FasterWhisper:
-    """The same base model, with the library's defaults: a 30 s window and a beam of 5."""
+    """The same base.en model, with the library's defaults: a 30 s window and a beam of 5."""
 
     name = "faster-whisper"
 
@@ -155,7 +160,7 @@ class FasterWhisper:
         folder = str(recognizers.locate("whisper").folder)
         self._model = WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=threads)
 
-    def transcribe(self, prompt: str, samples: Samples) -> str:
+    def transcribe(self, form: Form, samples: Samples) -> str:
         segments, _ = self._model.transcribe(samples, language="en")
         return " ".join(segment.text for segment in segments)
 
@@ -169,14 +174,17 @@ class Pocketsphinx:
         from pocketsphinx import Decoder
 
         self._decoder: Any = Decoder(lm=None, samprate=RATE, loglevel="FATAL")
-        for prompt in ("confirm", *MENUS):
-            words = _keywords(prompt) if prompt in MENUS else ("yes", "no")
-            known = " | ".join(word for word in words if self._decoder.lookup_word(word))
-            self._decoder.add_jsgf_string(prompt, f"#JSGF V1.0; grammar g; public <r> = {known};")
+        self._rules: set[str] = set()
 
-    def transcribe(self, prompt: str, samples: Samples) -> str:
+    def transcribe(self, form: Form, samples: Samples) -> str:
         decoder = self._decoder
-        decoder.activate_search(prompt)
+        replies = [reply for _, options in form for reply in _keywords(options)]
+        known = [r for r in replies if all(map(decoder.lookup_word, r.split()))]
+        rule = "yes | no" if form == CONFIRM else f"({' | '.join(known)}){'+' * (len(form) > 1)}"
+        if rule not in self._rules:
+            self._rules.add(rule)
+            decoder.add_jsgf_string(rule, f"#JSGF V1.0; grammar g; public <r> = {rule};")
+        decoder.activate_search(rule)
         decoder.start_utt()
         decoder.process_raw((samples * 32767).astype(np.int16).tobytes(), full_utt=True)
         decoder.end_utt()

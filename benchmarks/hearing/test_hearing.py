@@ -5,20 +5,14 @@
 import math
 import shutil
 
-import pytest
-
-from benchmarks.hearing.accuracy import FALSE_YES, FIRST_TRY, Rate, Transcripts
+from benchmarks.hearing.accuracy import FALSE_YES, FIRST_TRY, Transcripts
 from benchmarks.hearing.recordings import CONDITIONS, Recordings
 from benchmarks.hearing.systems import Voiceprompt
 from benchmarks.hearing.trials import trials
 from rigs.models import whisper  # noqa: F401
 from rigs.samples import FIXTURES
+from voiceprompt.evaluation.scoring import Rate
 from voiceprompt.routing.loading import load_policy
-
-
-def test_the_interval_is_wilsons():
-    assert Rate(0, 100).interval == pytest.approx((0, 3.7), abs=0.01)
-    assert Rate(81, 263).interval == pytest.approx((25.53, 36.62), abs=0.01)
 
 
 def test_a_mislabelled_yes_counts_as_a_false_one_and_is_kept(whisper, tmp_path):
@@ -28,7 +22,7 @@ def test_a_mislabelled_yes_counts_as_a_false_one_and_is_kept(whisper, tmp_path):
     labels = "path\ttext\tspeaker\r\nwords/a.flac\tyes\tx\r\nwords/b.flac\tno\ty\r\n"
     (tmp_path / "labels.tsv").write_bytes(labels.encode("utf-8-sig"))
     recordings, ours = Recordings(tmp_path), Voiceprompt(whisper, load_policy("default"))
-    played = trials(recordings.clips)
+    played = trials(recordings, recordings.clips)
     assert {trial.condition for trial in played} == set(CONDITIONS)
 
     Transcripts(tmp_path / "kept").collect(ours, played, recordings, until=math.inf)

@@ -1,4 +1,4 @@
-"""Delay and CPU time for a clear yes or no, and the cost of listening to nothing."""
+"""Delay and CPU time for a yes, a no and a sentence, and the cost of listening to nothing."""
 
 import multiprocessing
 import time
@@ -11,7 +11,8 @@ from tqdm import tqdm
 
 from benchmarks.hearing.recordings import Recordings
 from benchmarks.hearing.systems import Result, System
-from benchmarks.hearing.trials import Trial, question
+from benchmarks.hearing.trials import CONFIRM, Trial, question
+from voiceprompt.evaluation.scoring import Verdict, judge
 from voiceprompt.routing.policy import Policy
 from voiceprompt.voice import recognizers
 from voiceprompt.voice.audio.samples import RATE, Audio
@@ -27,28 +28,35 @@ def rows(systems: list[System], trials: list[Trial], recordings: Recordings) -> 
     """The systems take turns on each clip, so that a change in load touches them alike."""
     runs: list[list[tuple[Trial, float, Result]]] = [[] for _ in systems]
     for system in systems:
-        system.hear("confirm", recordings.audio(trials[0].clip, "clean"))
+        system.hear(CONFIRM, recordings.audio(trials[0].clip, "clean"))
     for trial in tqdm(trials, "timing"):
         audio = recordings.audio(trial.clip, trial.condition)
         end = _end_of_speech(audio)
         for system, run in zip(systems, runs, strict=True):
-            run.append((trial, end, system.hear(trial.prompt, audio)))
+            run.append((trial, end, system.hear(trial.form, audio)))
     columns = [_column(system, run) for system, run in zip(systems, runs, strict=True)]
     return [[title, *(column[title] for column in columns)] for title in columns[0]]
 
 
 def _column(system: System, run: list[tuple[Trial, float, Result]]) -> dict[str, str]:
-    right = [(t, end, r) for t, end, r in run if system.judge(t.prompt, r).taken == t.right]
+    words = [(t, end, r) for t, end, r in run if t.form == CONFIRM]
+    sentences = [result for trial, _, result in run if trial.form != CONFIRM]
+    right = [
+        (trial, end, result)
+        for trial, end, result in words
+        if judge(trial.expect, system.understand(trial.form, result)) is Verdict.RIGHT
+    ]
     recognized = [result.recognized_seconds - end for _, end, result in right]
     yes, no = (
-        [result.committed_seconds - end for trial, end, result in right if trial.right is said]
+        [result.committed_seconds - end for trial, end, result in right if trial.expect is said]
         for said in (True, False)
     )
     return {
         "End of speech to recognized, median": _ms(recognized, median),
         "End of speech to a yes committed, median": _ms(yes, median),
         "End of speech to a no committed, median": _ms(no, median),
-        "Recognition CPU time, mean": _ms([result.cpu_seconds for *_, result in run], fmean),
+        "CPU time for a word, mean": _ms([result.cpu_seconds for *_, result in words], fmean),
+        "CPU time for a sentence, mean": _ms([result.cpu_seconds for result in sentences], fmean),
     }
 
 
@@ -77,7 +85,7 @@ def footprint(recognizer: str, policy: Policy, replies: list[Audio]) -> tuple[fl
 
 
 def _footprint(name: str, policy: Policy, replies: list[Audio]) -> tuple[float, float]:
-    recognizer, asked = recognizers.load(name), question("confirm", policy)
+    recognizer, asked = recognizers.load(name), question(CONFIRM, policy)
     for reply in replies:
         hear_clip(asked, recognizer, reply)
     hiss = np.random.default_rng(0).normal(0, 0.001, _IDLE_SECONDS * RATE).astype(np.float32)

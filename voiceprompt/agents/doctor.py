@@ -110,6 +110,9 @@ def _voice(settings: Settings) -> Result:
 
 def _recognizer(name: str) -> Result:
     recognizers.load(name)
+    if other := recognizers.stand_in(name):
+        fix = f"Run `voiceprompt models download {name}`."
+        return "note", f"{name} uses {other} for now, which asks again more in English. {fix}"
     return "ok", f"{name} loads."
 
 

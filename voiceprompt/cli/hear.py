@@ -14,7 +14,7 @@ from voiceprompt.prompt.request import Prompt, read_prompt
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("prompt", metavar="PROMPT.json", help="the request, or - for stdin")
     clips = parser.add_argument(
-        "clips", metavar="CLIP", nargs="+", help="WAV, FLAC, OGG or MP3 recordings"
+        "clips", metavar="CLIP", nargs="+", help="WAV, FLAC, OGG, MP3, M4A, AAC or WebM recordings"
     )
     # With nargs="*", argparse would match no clips at once, and refuse those after --field.
     clips.required = False

@@ -50,11 +50,13 @@ def change(target: Target, *, install: bool, dry_run: bool, turns: bool | None =
 
 
 def _fetch_models() -> None:
+    from voiceprompt.routing.loading import load_policy
     from voiceprompt.voice import recognizers, suggesting, synthesis
 
     try:
         settings = load_settings()
-        recognizers.download(settings.recognizer)
+        language = load_policy(None).language.code
+        recognizers.download(recognizers.for_language(settings.recognizer, language))
         synthesis.download(settings)
         suggesting.download()
     except VoicepromptError as error:

@@ -32,9 +32,12 @@ def run(args: argparse.Namespace) -> Exit:
     if args.action == "list":
         _list(args.recognizer or load_settings().recognizer, as_json=args.json)
     elif args.action == "download":
+        from voiceprompt.routing.loading import load_policy
         from voiceprompt.voice import suggesting, synthesis
 
         name = options.chosen_recognizer(args)
+        if not args.name:
+            name = recognizers.for_language(name, load_policy(None).language.code)
         recognizers.download(name, again=args.again)
         suggesting.download(again=args.again)
         synthesis.download(load_settings())
@@ -64,6 +67,8 @@ def _list(chosen: str, *, as_json: bool) -> None:
     rows = [["", "name", "state", "download", "about"]]
     for name, place in places.items():
         state = "missing" if recognizers.problem(name) else "ready"
+        if other := recognizers.stand_in(name):
+            state = f"using {other}"
         model = place.model
         about = [f"{model.download_mb} MB", model.summary] if model else ["", "Your own folder"]
         rows.append(["*" if name == chosen else "", name, state, *about])

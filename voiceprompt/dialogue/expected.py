@@ -1,7 +1,9 @@
 """What a recognizer may expect to hear in reply to a question."""
 
-from collections.abc import Iterable
+import dataclasses
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from voiceprompt.dialogue.fields import wording_of
@@ -35,6 +37,8 @@ class Expected:
     # The prompt's own wording that a reply may hold, for a recognizer to spell: this field's first.
     names: tuple[str, ...] = ()
     language: str = "en"  # its ISO 639 code
+    # Whether a text opens with a yes in any wording, which takes more evidence than other words.
+    consents: Callable[[str], bool] = dataclasses.field(default=lambda _: False, compare=False)
 
 
 def expected(question: Question) -> Expected:
@@ -48,6 +52,7 @@ def expected(question: Question) -> Expected:
         favoured=() if lead else _harmless_replies(question, language),
         names=_names(question, replies, language),
         language=language.code,
+        consents=partial(is_consent, language=language),
     )
 
 

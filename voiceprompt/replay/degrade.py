@@ -22,10 +22,14 @@ def with_noise(audio: Audio, snr_db: float, *, seed: int) -> Audio:
 
 
 def through_headset(audio: Audio, rate: int) -> Audio:
-    """A Bluetooth headset's link: nothing under 300 Hz, `rate` samples a second, and 8 bits."""
+    """A Bluetooth headset's link: `rate` samples a second, 8 bits, and a steep cut at each end.
+
+    At 8 kHz that is the telephone's band, 300 to 3,400 Hz.
+    """
     narrow = audio.at(rate).samples
     size = len(narrow) + rate // 10
-    passed = np.clip((np.fft.rfftfreq(size, 1 / rate) - 200) / 100, 0, 1)
+    hertz = np.fft.rfftfreq(size, 1 / rate)
+    passed = np.clip(np.minimum(hertz - 280, 0.425 * rate + 20 - hertz) / 20, 0, 1)
     thin = np.fft.irfft(np.fft.rfft(narrow, size) * passed, size)[: len(narrow)]
     steps = np.round(127 * np.log1p(_MU * np.minimum(np.abs(thin), 1)) / np.log1p(_MU))
     coarse = np.sign(thin) * np.expm1(steps / 127 * np.log1p(_MU)) / _MU

@@ -69,8 +69,17 @@ _MULTILINGUAL_TOKENIZER = "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374
 
 RECOGNIZERS = {
     "whisper": _whisper(
+        "base.en",
+        "The default, for English: its error rates are measured",
+        293,
+        "911407f4214e0e1d82085af863093ec0b66f9cd6",
+        "160c1df40a60d4ef5a6014d536fd845c33aabfd1f318458ac7f87cfe91ebbe76",
+        "5eb60cec1e77aeeb6869a2bb5a8e01a84c3fe5d072d75369343021fe6f5310d0",
+        "d4dd5542fd6a1d35639e21384238f3bfe6c557c849d392b5905d33ee29e71db5",
+    ),
+    "whisper-multilingual": _whisper(
         "base",
-        "The default: its error rates are measured",
+        "What `whisper` uses for other languages",
         293,
         "e37978b90ca9030d5170a5c07aadb050351a65bb",
         "a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1",

@@ -4,6 +4,7 @@ Importing this loads no engine.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
     from voiceprompt.voice.audio.samples import Audio
 
 NAMES = tuple(RECOGNIZERS)
+
+# The default's model knows only English. The other serves every other language, and stands in
+# for it until it is downloaded.
+_ENGLISH, _MULTILINGUAL = "whisper", "whisper-multilingual"
 
 _LIBRARIES: dict[ModelKind, str] = {"whisper": "ctranslate2", "vosk": "vosk"}
 
@@ -49,6 +54,17 @@ def locate(name: str) -> Location:
     return Location(model.kind, places.expanded(folder.strip()).absolute(), None)
 
 
+def stand_in(name: str) -> str | None:
+    """The recognizer that does this one's work while its own model is missing, if any does."""
+    is_missing = _is_english(name) and not RECOGNIZERS[_ENGLISH].is_downloaded
+    return _MULTILINGUAL if is_missing and RECOGNIZERS[_MULTILINGUAL].is_downloaded else None
+
+
+def for_language(name: str, language: str) -> str:
+    """The recognizer that `name` uses for the language with this ISO 639 code."""
+    return _MULTILINGUAL if _is_english(name) and language != "en" else name
+
+
 def check_name(name: str) -> None:
     locate(name)
 
@@ -56,7 +72,7 @@ def check_name(name: str) -> None:
 def problem(name: str) -> str | None:
     """Why this recognizer can't be loaded, with the fix. Quick: it loads nothing."""
     try:
-        place = locate(name)
+        place = locate(stand_in(name) or name)
     except BadInput as error:
         return str(error)
     library = _LIBRARIES[place.engine]
@@ -75,14 +91,14 @@ def problem(name: str) -> str | None:
 
 def load(name: str) -> Recognizer:
     """Blocks while the model loads, and never downloads. The caller keeps the result."""
-    place = locate(name)
+    place = locate(name := stand_in(name) or name)
     if why := problem(name):
         raise Unavailable(why)
     from voiceprompt.voice.audio.vad import prepare_detector
 
     try:
         prepare_detector()
-        return _build(place)
+        return _ByLanguage(_build(place)) if _is_english(name) else _build(place)
     except Exception as error:  # both engines and the tokenizer raise plain Exception
         fix = f"Run `voiceprompt models download --again {name}`." if place.model else "Check it."
         raise Unavailable(f"The model in {place.folder} can't be loaded: {error}. {fix}") from None
@@ -99,6 +115,25 @@ def download(name: str, *, again: bool = False) -> None:
         raise Unavailable(why)
 
 
+def _is_english(name: str) -> bool:
+    return locate(name).model is RECOGNIZERS[_ENGLISH]
+
+
+class _ByLanguage:
+    """Each prompt brings its own policy, so the language is known only with the reply."""
+
+    def __init__(self, english: Recognizer) -> None:
+        self._english = english
+
+    @cached_property
+    def _multilingual(self) -> Recognizer:
+        return load(_MULTILINGUAL)
+
+    def recognize(self, audio: "Audio", expected: "Expected") -> tuple[Hypothesis, ...]:
+        chosen = self._english if expected.language == "en" else self._multilingual
+        return chosen.recognize(audio, expected)
+
+
 def _build(place: Location) -> Recognizer:
     if place.engine == "vosk":
         from voiceprompt.voice.recognizers.vosk import VoskRecognizer
@@ -106,4 +141,4 @@ def _build(place: Location) -> Recognizer:
         return VoskRecognizer(place.folder)
     from voiceprompt.voice.recognizers.whisper.recognizer import WhisperRecognizer
 
-    return WhisperRecognizer(place.folder)
+    return WhisperRecognizer(place.folder, place.model.title if place.model else "")

@@ -1,28 +1,34 @@
-"""Runs a Whisper model with CTranslate2: encode once, then decode as often as is needed."""
+"""Runs a Whisper model with CTranslate2: encode a sound, decode it, or score a text against it."""
 
-from collections.abc import Sequence
+import math
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import ctranslate2
 import numpy as np
 from tokenizers import Tokenizer
 
+from voiceprompt.base.errors import Unavailable
 from voiceprompt.voice.audio.samples import RATE, Samples
 from voiceprompt.voice.recognizers.whisper.spectrogram import log_mel
 
-LONGEST_WINDOW_SECONDS = 30
-
-_MOST_TOKENS = 224
-_MOST_HINT_TOKENS = 96
-_RIVALS_KEPT = 48
+# Whisper's own limits.
+_LONGEST_WINDOW_SECONDS = 30
 _STATES_PER_SECOND = 50
-_SILENCE_SECONDS = (3, 12)  # the part of an encoded window that stands for "nothing more"
+_MOST_TOKENS = 224
+
+_MOST_HINT_TOKENS = 96  # a dozen options; each token adds to every hinted decode
+_RIVALS_KEPT = 128  # the rest of a step's tokens are too unlikely to tell anything
+_SILENCE_SECONDS = (3, 9)  # the part of an encoded window that stands for "nothing more"
 
 
 @dataclass(frozen=True)
 class DecoderStep:
-    """The text of the token that was chosen, and of the likeliest ones with their probability."""
+    """The text of the token that was chosen, and of the likeliest ones with their probability.
+
+    The end of the text has no letters, like a mark.
+    """
 
     piece: str
     odds: tuple[tuple[str, float], ...]
@@ -30,10 +36,13 @@ class DecoderStep:
 
 @dataclass(frozen=True)
 class Decoding:
-    text: str
     steps: tuple[DecoderStep, ...]
     ended: bool  # False if the token limit came first
     no_speech: float
+
+    @property
+    def text(self) -> str:
+        return "".join(step.piece for step in self.steps).strip()
 
 
 class WhisperModel:
@@ -41,34 +50,25 @@ class WhisperModel:
         # One thread: on a short window a second one saves little, and spins while it waits.
         self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=1)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        task = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
-        start = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
-        self._start = [self._tokenizer.token_to_id(token) for token in start]
-        self._previous = self._tokenizer.token_to_id("<|startofprev|>")
         self._end = self._tokenizer.encode("<|endoftext|>", add_special_tokens=False).ids[0]
+        self._piece = cache(lambda token: self._text([token]))
         first, last = _SILENCE_SECONDS
         burst = np.random.default_rng(0).normal(0, 0.1, RATE // 2).astype(np.float32)
-        self._silence = self.encode(burst, window_seconds=last)[first * _STATES_PER_SECOND :]
+        self._silence = self._states(burst, last)[first * _STATES_PER_SECOND :]
 
-    def encode(self, samples: Samples, *, window_seconds: float) -> Samples:
-        """The cost grows with the window, which Whisper's usual 30 s mostly fills with nothing."""
-        window = min(window_seconds, LONGEST_WINDOW_SECONDS)
-        features = log_mel(samples, window, self._model.n_mels)
-        states: Samples = np.array(self._model.encode(_batch_of(features)), np.float32)[0]
-        return states
+    def encode(self, samples: Samples, window_seconds: float) -> Samples:
+        """The cost grows with the window, which Whisper's usual 30 s mostly fills with nothing.
 
-    def followed_by_silence(self, encoded: Samples) -> Samples:
-        """On a short window Whisper repeats itself, for want of the silence that ends a text.
-
-        Silence that was encoded beforehand does as well, for a fraction of a long window's cost.
+        On a short window it repeats itself, for want of the silence that ends a text. Silence
+        that was encoded beforehand does as well, for a fraction of the cost.
         """
-        room = LONGEST_WINDOW_SECONDS * _STATES_PER_SECOND - len(encoded)
-        return np.concatenate([encoded, self._silence[:room]])
+        states = self._states(samples, min(window_seconds, _LONGEST_WINDOW_SECONDS))
+        room = _LONGEST_WINDOW_SECONDS * _STATES_PER_SECOND - len(states)
+        return np.concatenate([states, self._silence[:room]])
 
-    def decode(self, encoded: Samples, *, hint: str = "", most_tokens: int) -> Decoding:
+    def decode(self, encoded: Samples, language: str, hint: str, most_tokens: int) -> Decoding:
         """Greedy. `hint` is taken as the text that came just before the sound."""
-        context = [self._previous, *self._tokens(hint)[:_MOST_HINT_TOKENS]] if hint else []
-        prompt = context + self._start
+        prompt = [*self._start(language, hint), self._tokenizer.token_to_id("<|notimestamps|>")]
         count = min(most_tokens, _MOST_TOKENS)
         (result,) = self._model.generate(
             _batch_of(encoded),
@@ -79,24 +79,49 @@ class WhisperModel:
             return_logits_vocab=True,
             return_no_speech_prob=not hint,
         )
-        tokens = result.sequences_ids[0]
-        steps = tuple(map(self._step, tokens, result.logits[0]))
-        return Decoding(self._text(tokens), steps, len(tokens) < count, result.no_speech_prob)
+        tokens = [*result.sequences_ids[0], self._end]
+        # A character may take several tokens, so each piece is what its token adds to the text.
+        texts = [self._text(tokens[:end]).rstrip("\ufffd") for end in range(len(tokens) + 1)]
+        steps = tuple(
+            DecoderStep(after[len(before) :], self._odds(logits))
+            for before, after, logits in zip(texts, texts[1:], result.logits[0], strict=False)
+        )
+        return Decoding(steps, len(tokens) <= count, result.no_speech_prob)
 
-    def _step(self, token: int, logits: object) -> DecoderStep:
+    def score(self, encoded: Samples, language: str, hint: str, text: str) -> list[float]:
+        """The log-probability of each token of `text`, in one pass."""
+        start, tokens = self._start(language, hint), self._tokens(text)[:_MOST_TOKENS]
+        (result,) = self._model.align(_batch_of(encoded), start, [tokens], 2, median_filter_width=1)
+        return [math.log(max(share, 1e-9)) for share in result.text_token_probs]
+
+    def _states(self, samples: Samples, window_seconds: float) -> Samples:
+        features = log_mel(samples, window_seconds, self._model.n_mels)
+        states: Samples = np.array(self._model.encode(_batch_of(features)), np.float32)[0]
+        return states
+
+    def _start(self, language: str, hint: str) -> list[int]:
+        find, multilingual = self._tokenizer.token_to_id, self._model.is_multilingual
+        if find(f"<|{language}|>") is None or not (multilingual or language == "en"):
+            raise Unavailable(
+                f"This Whisper model does not know the language {language!r}. Choose another."
+            )
+        context = [find("<|startofprev|>"), *self._tokens(hint)[:_MOST_HINT_TOKENS]] if hint else []
+        task = [f"<|{language}|>", "<|transcribe|>"] if multilingual else []
+        return [*context, *map(find, ["<|startoftranscript|>", *task])]
+
+    def _odds(self, logits: object) -> tuple[tuple[str, float], ...]:
         scores = np.array(logits).ravel()
         weights = np.exp(scores - scores.max())
         best = np.argpartition(weights, -_RIVALS_KEPT)[-_RIVALS_KEPT:]
-        pieces = [self._text([rival]) for rival in best.tolist()]
         shares = (weights[best] / weights.sum()).tolist()
-        return DecoderStep(self._text([token]), tuple(zip(pieces, shares, strict=True)))
+        return tuple(zip(map(self._piece, best.tolist()), shares, strict=True))
 
     def _tokens(self, text: str) -> list[int]:
         """A label that spells out a control token gets none."""
         ids = self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
         return [id_ for id_ in ids if id_ < self._end]
 
-    def _text(self, tokens: Sequence[int]) -> str:
+    def _text(self, tokens: list[int]) -> str:
         return str(self._tokenizer.decode([token for token in tokens if token < self._end]))
 
 

@@ -3,13 +3,19 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import lru_cache
+
+from rapidfuzz import fuzz
 
 from voiceprompt.voice.recognizers.whisper.model import Decoding
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _SPELT = {str(number): word for number, word in enumerate(_NUMBERS.split())}
+_LEAST_LIKENESS = 75  # percent: more than "little" is like "latte". The decoder judges the result.
+_SHORTEST_MENDED = 5  # letters. A shorter name is that like too many words.
 
 
+@lru_cache(maxsize=16_384)
 def letters(text: str) -> str:
     """A text without the case, marks and spaces that its sound does not have."""
     spelt = re.sub(r"[0-9]+", lambda digits: _SPELT.get(digits[0], digits[0]), text.lower())
@@ -20,18 +26,37 @@ def words_of(text: str) -> list[str]:
     return [word for word in map(letters, text.split()) if word]
 
 
-def is_one_token(decoding: Decoding) -> bool:
-    """One short word, once or in a loop, with no sign that another was to follow."""
-    pieces = [letters(step.piece) for step in decoding.steps if letters(step.piece)]
-    if len(set(pieces)) != 1 or words_of(decoding.text) != pieces:
-        return False
-    return bool(letters(decoding.steps[0].piece)) and (decoding.ended or len(pieces) > 1)
+def is_number(text: str) -> bool:
+    return text in _SPELT.values()
+
+
+def with_names(text: str, names: tuple[str, ...]) -> str:
+    """The text with each run of words that is much like a name replaced by it."""
+    words = re.findall(r"[^\s-]+", text)
+    keys = list(map(letters, words))
+    matches = sorted(
+        # Of "coffee" and "iced coffee", "ice coffee" is nearer to the one that explains more of it.
+        (-likeness * len(letters(name)) ** 0.5, start, end, name, likeness)
+        for name in names
+        if len(letters(name)) >= _SHORTEST_MENDED
+        for start in range(len(words))
+        for end in range(start + 1, min(start + len(name.split()) + 2, len(words)) + 1)
+        if (likeness := fuzz.ratio("".join(keys[start:end]), letters(name))) >= _LEAST_LIKENESS
+    )
+    used: set[int] = set()
+    mended = list(words)
+    for _, start, end, name, likeness in matches:
+        if used.isdisjoint(range(start, end)):
+            used.update(range(start, end))
+            if likeness < 100:
+                mended[start:end] = [name] + [""] * (end - start - 1)
+    return text if mended == words else " ".join(filter(None, mended))
 
 
 def first_words(decoding: Decoding) -> dict[str, float]:
     """The probability of each word as the first, however it is written: "Two", "two" or "2"."""
     shares: dict[str, float] = defaultdict(float)
-    for piece, share in decoding.steps[0].odds if decoding.steps else ():
+    for piece, share in decoding.steps[0].odds:
         if word := letters(piece):
             shares[word] += share
     return dict(shares)
@@ -48,8 +73,7 @@ def without_loop(decoding: Decoding) -> Decoding:
         whole = not (decoding.ended and len(pieces) % period)
         starts_a_word = decoding.steps[places[period]].piece.startswith(" ")
         if whole and starts_a_word and pieces[period:] == pieces[:-period]:
-            steps = decoding.steps[: places[period]]
-            return replace(decoding, text="".join(s.piece for s in steps), steps=steps, ended=True)
+            return replace(decoding, steps=decoding.steps[: places[period]], ended=True)
     return decoding
 
 
@@ -58,13 +82,20 @@ def piece_shares(decoding: Decoding) -> list[float]:
     pieces = [letters(step.piece) for step in decoding.steps]
     shares = []
     for at, step in enumerate(decoding.steps):
-        if pieces[at]:
+        if chosen := pieces[at]:
             rest = "".join(pieces[at:])
             rivals = ((letters(piece), share) for piece, share in step.odds)
-            shares.append(sum(p for rival, p in rivals if _spells(rival, pieces[at], rest)))
+            # A rival shorter than the chosen piece is often another word: "no" for "not".
+            shares.append(sum(p for r, p in rivals if len(r) >= len(chosen) and rest.startswith(r)))
     return shares
 
 
-def _spells(rival: str, chosen: str, rest: str) -> bool:
-    # A rival shorter than the chosen piece is often another word: "no" for "not".
-    return len(rival) >= len(chosen) and rest.startswith(rival)
+def ending_share(decoding: Decoding, pieces: int) -> float:
+    """The probability that only marks, or a loop, follow the first `pieces` pieces of words."""
+    places = [at for at, step in enumerate(decoding.steps) if letters(step.piece)][:pieces]
+    harmless, share = ("", letters(decoding.steps[0].piece)), 1.0
+    for step in decoding.steps[places[-1] + 1 if places else 0 :]:
+        share *= sum(p for piece, p in step.odds if letters(piece) in harmless)
+        if letters(step.piece):
+            return share if letters(step.piece) not in harmless else 0.0  # "yes, yes, no"
+    return share if decoding.ended else 0.0

@@ -1,0 +1,52 @@
+"""Which of the two Whisper models hears a reply."""
+
+# ruff: noqa: F811
+
+from dataclasses import replace
+
+import pytest
+
+from rigs.models import whisper  # noqa: F401
+from rigs.turns import spoken, turn, value_of
+from rigs.voices import espeak
+from voiceprompt.base.errors import Unavailable
+from voiceprompt.dialogue.expected import Expected, expected
+from voiceprompt.voice import recognizers
+from voiceprompt.voice.listening import hear_clip
+
+QUESTION = turn().question
+
+
+@pytest.fixture
+def keep_only(whisper, tmp_path, monkeypatch):
+    recognizers.download("whisper-multilingual")
+
+    def keep(name):
+        folder = recognizers.locate(name).folder
+        (tmp_path / folder.name).symlink_to(folder, target_is_directory=True)
+        monkeypatch.setenv("VOICEPROMPT_CACHE", str(tmp_path))
+
+    return keep
+
+
+def test_the_last_releases_model_answers_until_the_new_one_is_downloaded(keep_only, tmp_path):
+    keep_only("whisper-multilingual")
+    assert (tmp_path / "whisper-base.v1").exists()
+    assert recognizers.problem("whisper") is None
+    assert recognizers.stand_in("whisper") == "whisper-multilingual"
+    older = recognizers.load("whisper")
+    words = ("yes", "no", "by-voice/less.john")
+    assert [value_of(hear_clip(QUESTION, older, spoken(w))) for w in words] == [True, False, None]
+
+
+def test_another_language_is_heard_in_that_language(whisper, keep_only):
+    spanish = Expected((), frozenset(), dictation=True, language="es")
+    heard = whisper.recognize(espeak("Muchas gracias, buenas noches.", "es", 130), spanish)
+    assert "gracias" in heard[0].text.lower()
+
+
+def test_a_language_whose_model_is_missing_names_the_fix(keep_only):
+    keep_only("whisper")
+    spanish = replace(expected(QUESTION), language="es")
+    with pytest.raises(Unavailable, match="models download whisper-multilingual"):
+        recognizers.load("whisper").recognize(spoken("yes"), spanish)
