@@ -28,6 +28,7 @@ COMMANDS = {
     "hook": "answer a coding agent's hook",
     "grants": "list and revoke what agents may do unasked",
     "doctor": "check this machine, and say how to fix what is missing",
+    "calibrate": "say a dozen words, and learn how well you are heard",
     "models": "list, download and choose recognizer models",
     "open": "open the page, or print its address",
     "pair": "let a phone on the local network open the page",
