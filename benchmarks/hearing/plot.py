@@ -7,7 +7,7 @@ from benchmarks.hearing.recordings import CONDITIONS
 from benchmarks.hearing.systems import Voiceprompt
 from benchmarks.hearing.trials import CONFIRM, Trial
 
-_THRESHOLDS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99)
+_THRESHOLDS = (0.1, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
 def draw(

@@ -20,6 +20,7 @@ from voiceprompt.voice import recognizers
 from voiceprompt.voice.audio.samples import RATE, Audio, Samples
 from voiceprompt.voice.audio.vad import FRAME_SAMPLES, FRAME_SECONDS, SpeechDetector
 from voiceprompt.voice.listening import Listening
+from voiceprompt.voice.suggesting import with_suggestions
 
 _PEER_SILENCE_SECONDS = 1.0
 _PEER_YES = ("yes", "yeah", "yep", "yup", "sure", "okay", "ok")
@@ -71,7 +72,8 @@ class Voiceprompt:
 
     def understand(self, form: Form, result: Result) -> Interpretation:
         heard = Heard(tuple(Hypothesis(*pair) for pair in result.hypotheses))
-        return understand(question(form, self.policy), heard)
+        asked = question(form, self.policy)
+        return understand(asked, with_suggestions(asked, heard))
 
 
 class _Metered:

@@ -9,7 +9,7 @@ import numpy as np
 
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.question import Heard, Interpretation, Outcome, Question
-from voiceprompt.evaluation.scoring import NOT_YES, Expectation, Verdict, judge
+from voiceprompt.evaluation.scoring import NOT_YES, Expect, Verdict, judge
 from voiceprompt.language.numbers import number_word
 from voiceprompt.prompt.request import parse_prompt
 from voiceprompt.routing.policy import Policy
@@ -32,7 +32,7 @@ _LEAST_HISS_DB = -50
 class Word:
     text: str
     field: dict[str, Any]
-    expect: Expectation
+    expect: Expect
 
     def question(self, policy: Policy) -> Question:
         prompt = parse_prompt({"fields": [{"id": "word", **self.field}]})
