@@ -1,9 +1,11 @@
 """Runs a Whisper model with CTranslate2: encode a sound, decode it, or score a text against it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import ctranslate2
 import numpy as np
@@ -100,7 +102,8 @@ class WhisperModel:
         return states
 
     def _start(self, language: str, hint: str) -> list[int]:
-        find, multilingual = self._tokenizer.token_to_id, self._model.is_multilingual
+        find: Callable[[str], Any] = self._tokenizer.token_to_id
+        multilingual = self._model.is_multilingual
         if find(f"<|{language}|>") is None or not (multilingual or language == "en"):
             raise Unavailable(
                 f"This Whisper model does not know the language {language!r}. Choose another."
