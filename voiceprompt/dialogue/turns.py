@@ -74,6 +74,10 @@ class Turns:
         self.state.fields[talk.field_id].heard = meant.heard or None
         self.state.last_words = meant.heard or self.state.last_words
         self.step.actions.append(do.Replied(talk.field_id, meant))
+        aside = None if self.state.has_screen else aside_in(question, heard, meant)
+        if aside and (self.state.hand_back or aside is ReasonCode.ASKED_FOR_PERSON):
+            self.step.stop(aside)
+            return
         if meant.answer is not None and meant.hint and not (meant.continues and talk.continued):
             self.step.actions.append(do.Say(meant.hint))
         if meant.outcome not in (Outcome.REPEAT, Outcome.WAIT, Outcome.UNCLEAR):
@@ -113,13 +117,6 @@ class Turns:
         talk.stage, talk.proposed = Stage.ASKING, self._starting_value(reply.question.field)
         talk.note, talk.ahead, talk.continued = "", (), False
         self._miss(talk, reply)
-
-    def _miss_or_hand_back(self, talk: Talk, reply: _Reply) -> None:
-        aside = None if self.state.has_screen else aside_in(reply.question, reply.heard)
-        if aside and (self.state.hand_back or aside is ReasonCode.ASKED_FOR_PERSON):
-            self.step.stop(aside)
-        else:
-            self._miss(talk, reply)
 
     def _miss(self, talk: Talk, reply: _Reply) -> None:
         talk.misses += 1
@@ -252,7 +249,7 @@ _MOVES: dict[Outcome, Callable[[Turns, Talk, _Reply], None]] = {
     Outcome.CHECK: Turns._read_back,
     Outcome.DICTATE: Turns._dictate,
     Outcome.REJECT: Turns._start_afresh,
-    Outcome.UNCLEAR: Turns._miss_or_hand_back,
+    Outcome.UNCLEAR: Turns._miss,
     Outcome.SILENCE: Turns._miss,
     Outcome.REPEAT: Turns._repeat,
     Outcome.HELP: Turns._help,
