@@ -26,6 +26,7 @@ NAMES = """
     ask ask_async confirm confirm_async route parse_prompt parse_answer load_policy load_recognizer
     VoicepromptError BadInput Unavailable Refused Response Prompt Policy Turn Form Heard
     Relay Dialogue TranscriptVoice AudioVoice Page Voice Screen actions events tool
+    with_suggestions
 """
 HOMES = {
     "Route": "routing.router",

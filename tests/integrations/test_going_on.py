@@ -6,6 +6,7 @@ import voiceprompt
 from tests.support.hosts import HostScreen, policy_with, prompt, run_in_virtual_time
 from voiceprompt import Dialogue, Heard, events
 from voiceprompt.integrations.calls import Calls
+from voiceprompt.voice import suggesting
 from voiceprompt.voice.scripted import ScriptedVoice
 
 ORDER = {"fields": prompt("menu")["fields"] + prompt("confirm")["fields"]}
@@ -15,9 +16,10 @@ def ask(*replies, request=ORDER, **options):
     return voiceprompt.ask(request, voice=ScriptedVoice(replies), screen=None, **options)
 
 
-def first_reply(words, **options):
+def first_reply(words, field=None, **options):
     """The response after that one reply."""
-    dialogue = Dialogue(prompt("confirm"), **{"has_screen": False, "hand_back": True} | options)
+    request = {"fields": [field]} if field else prompt("confirm")
+    dialogue = Dialogue(request, **{"has_screen": False, "hand_back": True} | options)
     dialogue.start()
     heard = Heard.from_text(words) if isinstance(words, str) else words
     dialogue.handle(events.Reply(dialogue.turn.id, heard))
@@ -62,6 +64,31 @@ def test_a_question_is_handed_back_to_a_host_that_wants_it(words):
 )
 def test_this_is_not_for_the_host(words):
     assert first_reply(words).reason is None
+
+
+def test_asking_for_a_person_is_not_taken_for_free_text_unless_it_is_part_of_a_message():
+    other = prompt("menu")["fields"][0] | {"allowOther": True}
+    message = {"type": "editText", "id": "text", "label": "Your message?", "initialText": ""}
+    for field in (other, message):
+        assert first_reply("I want to talk to a human", field).reason == "asked_for_person"
+    assert first_reply("I need to speak to someone about my last bill", message).reason is None
+    offered = other | {"options": ["Pay a bill", "Talk to an agent"]}
+    assert first_reply(Heard.from_text("talk to an agent", 0.5), offered).reason is None
+
+
+def test_a_synonym_reaches_each_depth_as_a_read_back():
+    suggesting.download()
+    kinds = {"type": "singleSelect", "id": "kind", "label": "What kind of event?"}
+    request = {"fields": [kinds | {"options": ["Music", "Sports"]}]}
+    words = "I'd like to go to a concert"
+    assert ask(words, "yes", request=request).answers["kind"].selected_id == "Music"
+    relay = voiceprompt.Relay(request)
+    assert "I heard Music" in relay.hear(relay.cue.turn_id, words).say
+    dialogue = Dialogue(request)
+    dialogue.start()
+    heard = voiceprompt.with_suggestions(dialogue.turn.question, Heard.from_text(words))
+    dialogue.handle(events.Reply(dialogue.turn.id, heard))
+    assert "I heard Music" in dialogue.turn.text
 
 
 def test_with_a_lead_word_a_question_without_it_is_talk_in_the_room():

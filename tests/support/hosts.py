@@ -56,11 +56,17 @@ class _SkippingSelector(selectors.DefaultSelector):
         return super().select(0)
 
 
+async def _called(function, *args):
+    return function(*args)
+
+
 def run_in_virtual_time(work):
     """Runs a coroutine on a loop whose clock jumps to the next timer, so timing is exact."""
     selector = _SkippingSelector()
     loop = asyncio.SelectorEventLoop(selector)
     loop.time = lambda: selector.now
+    # The clock would race ahead of a thread, so its work is done in place.
+    loop.run_in_executor = lambda _, function, *args: loop.create_task(_called(function, *args))
     try:
         result = loop.run_until_complete(work)
         loop.run_until_complete(asyncio.sleep(0))
