@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> Exit:
         # Replies that come with the command stall nothing.
         if switch != "on" and not args.script and agent.is_unattended(payload):
             return Exit.OK
-        watching = (event, agent.watch(payload))
+        watching = (event, system.parent_watch(), agent.watch(payload))
         threading.Thread(target=_exit_once_unneeded, args=watching, daemon=True).start()
         if decision := _ask(event, args):
             print_json(agent.reply(payload, decision))
@@ -85,9 +85,10 @@ def _tell_hub(event: events.MovedOn | events.SessionEnded) -> None:
         hub.hook(events.to_json(event), project=event.session.folder, keep=False, script=())
 
 
-def _exit_once_unneeded(event: events.AskingEvent, has_moved_on: Callable[[], bool]) -> None:
+def _exit_once_unneeded(
+    event: events.AskingEvent, agent_is_alive: Callable[[], bool], has_moved_on: Callable[[], bool]
+) -> None:
     """An agent that is killed may leave its hook running, with the microphone open."""
-    agent_is_alive = system.parent_watch()
     while agent_is_alive():
         if has_moved_on():
             _tell_hub(events.MovedOn(session=event.session, call=event.call))
