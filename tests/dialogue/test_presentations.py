@@ -174,6 +174,15 @@ def test_a_plan_can_be_approved_with_its_edits():
     assert answer(talk)["grant"] == "accept_edits"
 
 
+def test_a_wish_that_was_heard_doubtfully_is_read_back_but_its_second_word_must_be_sure():
+    talk = request()
+    for said in ("Yes, for this session.", "Confirm."):
+        talk.do(events.Reply(talk.dialogue.turn.id, Heard.from_text(said, 0.6)))
+        assert talk.view.stage == "confirming_risk"
+    talk.say("Confirm.")
+    assert answer(talk)["grant"] == "session"
+
+
 def test_a_grant_is_never_wider_than_the_wish():
     talk = request(grants=(SESSION,))
     talk.say("always", "confirm")

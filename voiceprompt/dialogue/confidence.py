@@ -100,6 +100,8 @@ def _judged(question: Question, best: Interpretation, evidence: float) -> Interp
 
 def _threshold(question: Question, reading: Interpretation) -> float:
     needed = question.policy.confidence
+    if reading.outcome is Outcome.CHECK and getattr(reading.answer, "grant", None):
+        return needed.read_back  # it is only proposed, and the second word must be sure
     if _approves(question, reading):
         risky = reading.risky or question.stage is Stage.CONFIRMING_RISK
         return needed.risky_yes if risky else needed.yes
