@@ -7,6 +7,7 @@ the browser's own controls, with no script: a textarea, or a column of checkboxe
 import asyncio
 import statistics
 from dataclasses import dataclass
+from importlib import resources
 
 from rigs.browser import chromium, open_page, ready
 from rigs.page import listing, serve_page, text
@@ -93,6 +94,9 @@ async def measure(browser, case: Case) -> list[str]:
 
 
 async def main() -> None:
+    static = resources.files("voiceprompt.screen") / "static"
+    for name in ("page.js", "page.css"):
+        print(f"{name}: {len((static / name).read_bytes()) / 1000:.0f} kB")
     print("| Case | Shown after (ms) | Delay, median / 95th (ms) | Peer (ms) |\n|---|--:|--:|--:|")
     async with chromium() as browser:
         for case in CASES:
