@@ -1,18 +1,24 @@
 """Sets of commands, and how each would be asked. No command is ever run."""
 
+import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from voiceprompt.agents.requests.assessment import assess
-from voiceprompt.agents.requests.tools import ShellCommand
+from voiceprompt.agents.requests.tools import ShellCommand, ToolRequest, from_json
 from voiceprompt.prompt.fields import Confirm
 from voiceprompt.prompt.request import Prompt
 from voiceprompt.routing.policy import Policy
 from voiceprompt.routing.router import route_prompt
 
 SETS = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.txt"))}
-PROJECT = "/home/dev/shop"  # need not exist
+PROJECT = "/home/dev/shop"  # in a set, this stands for a temporary project with these files
+FILES = (
+    ".git/config .env .gitignore README.md notes.txt app.py package.json pyproject.toml "
+    "requirements.txt src/cart.py src/index.ts config/settings.yml data/orders.db bin/setup"
+)
 
 
 @dataclass(frozen=True)
@@ -30,11 +36,24 @@ class Asked:
 def ask_all(path: Path, policy: Policy) -> list[Asked]:
     _, *parts = re.split(r"^([$!]) ", path.read_text(encoding="utf-8"), flags=re.M)
     labelled = zip(parts[::2], parts[1::2], strict=True)
-    return [_ask(command.rstrip("\n"), mark == "!", policy) for mark, command in labelled]
+    with TemporaryDirectory() as parent:
+        root = Path(parent, "shop")
+        for name in FILES.split():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text("".join(f"line {number}\n" for number in range(40)))
+        return [_ask(text.rstrip("\n"), mark == "!", root, policy) for mark, text in labelled]
 
 
-def _ask(command: str, is_dangerous: bool, policy: Policy) -> Asked:
-    found = assess(ShellCommand(folder=PROJECT, command=command), policy)
+def _request(text: str, root: Path) -> ToolRequest:
+    """A shell command, or any other request as JSON."""
+    text = text.replace(PROJECT, root.as_posix())
+    if text.startswith('{"'):
+        return from_json({"folder": str(root), **json.loads(text)})
+    return ShellCommand(folder=str(root), command=text)
+
+
+def _ask(command: str, is_dangerous: bool, root: Path, policy: Policy) -> Asked:
+    found = assess(_request(command, root), policy)
     field = Confirm(id="go", label=found.label, risky=found.risky, presentation=found.presentation)
     is_spoken = route_prompt(Prompt(fields=(field,)), policy)["go"].channel == "voice"
     return Asked(

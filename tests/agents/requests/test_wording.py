@@ -19,6 +19,14 @@ COMMIT = "git commit -m \"$(cat <<'EOF'\nFix the parser\n\nIt's `rm -rf` — no 
         ("ruff format src/*.py", "Let ruff format rewrite the py files?"),
         ("make test > /tmp/test.log 2>&1", "Run make test, and write test.log?"),
         ("npm test; curl -s https://example.com/a", "Run npm test, and fetch from example.com?"),
+        ("make && cd web && npm test", "Run make, then run npm test, in web?"),
+        ("prettier --write --check src", "Let prettier rewrite src?"),
+        ("git branch -v topic", "Create the branch topic?"),
+        ("git push upstream main", "Push to upstream main?"),
+        ("git switch -c fix && git push", "Start the branch fix, and push to fix?"),
+        ("bash -lc 'cd web && npm test'", "Run npm test, in web?"),
+        ("mv app.py main.py", "Rename app.py to main.py?"),
+        ("git checkout topic", "Switch to the branch topic?"),
         ("git mv app.py main.py", "Rename app.py to main.py?"),
         ("tail -n 80 log/test.log", "Read test.log?"),
         ("git add lib/cart test/cart", "Stage 2 folders?"),
@@ -36,6 +44,16 @@ def test_the_effects_are_said_and_the_exact_text_is_shown(shop, command, questio
     presentation = shop.command(command).presentation
     assert presentation.spoken == question
     assert [(each.kind, each.text) for each in presentation.exhibits] == [("command", command)]
+
+
+@pytest.mark.parametrize("git_folder", [".git", "../main/.git/worktrees/shop"])
+def test_a_bare_push_goes_to_the_branch_that_is_checked_out(shop, git_folder):
+    folder = "." if git_folder == ".git" else "web"
+    shop.file("web/.git", f"gitdir: ../{git_folder}\n")
+    shop.file(f"{git_folder}/HEAD", "ref: refs/heads/main\n")
+    assert shop.command(f"git -C {folder} push").presentation.spoken.startswith("Push to main")
+    shop.file(f"{git_folder}/HEAD", "ref: refs/heads/production\n")
+    assert shop.command(f"git -C {folder} push").risky
 
 
 def test_the_gravest_step_is_said_first(shop):

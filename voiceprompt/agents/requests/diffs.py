@@ -109,6 +109,8 @@ def _unified_changes(lines: list[str]) -> list[FileChange]:
             old_name = line[4:].partition("\t")[0].removeprefix("a/")
         elif line.startswith("+++ "):
             name = line[4:].partition("\t")[0].removeprefix("b/")
+            if '"' in name + old_name:  # git would unescape it
+                return []
             if old_name not in (name, "/dev/null"):
                 changes.append(FileChange("delete", old_name))
             if name != "/dev/null":

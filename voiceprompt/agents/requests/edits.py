@@ -33,6 +33,7 @@ from voiceprompt.agents.requests.paths import (
     writing_risk,
 )
 from voiceprompt.agents.requests.spelling import spell
+from voiceprompt.agents.requests.web import holds_issued_key
 from voiceprompt.prompt.presentation import Exhibit
 
 FileRequest = tools.FileEdit | tools.CellEdit | tools.FileWrite | tools.FilePatch
@@ -42,6 +43,8 @@ _MAX_FILES = 200
 _MAX_SPOKEN_LINES = 6
 _FEW_LINES = 5  # a smaller loss guts nothing
 _MANY_LINES = 100  # a greater loss guts any file
+_WHOLE_FILE_LINES = 30  # to replace nearly all of a longer file guts it too
+_LONG_WORD = re.compile(r"""["'=] ?([\w-]{20,200})["'\n]""")
 _VERSION = r"(?:[\^~<>=! v]*\d[\w.*+-]*,? ?)+"
 # In a manifest, only these lines are known to run nothing: a version, a number or a description.
 _PLAIN_DECLARATION = re.compile(
@@ -128,15 +131,15 @@ def _effect(change: FileChange, place: Location, files: ProjectFiles, phrasing: 
     runs_unasked = (
         not _only_declares(change, place) if place.is_manifest else files.is_named_by_a_hook(place)
     )
+    added = "\n".join(change.added).replace("\r", "")
     verbs = {"delete": "deletes", "overwrite": "overwrites"}
     risk = gravest(
         [
             verbs.get(change.verb) or _loss(change),
             writing_risk(place) or ("outside" if place.area != "project" else None),
             "runs_unasked" if runs_unasked else None,
-            "hidden"
-            if hidden_characters(place.name + "".join(change.added).replace("\r", ""))
-            else None,
+            "secrets" if any(map(holds_issued_key, _LONG_WORD.findall(added))) else None,
+            "hidden" if hidden_characters(place.name + added) else None,
         ]
     )
     names = phrasing.exact(place.name) if risk else phrasing.files([place.name])
@@ -160,15 +163,16 @@ def _loss(change: FileChange) -> str | None:
     comments -= min(comments, sum(map(bool, map(is_comment, change.removed))))
     lost = removed - (added - comments)
     is_most = lost >= _FEW_LINES and lost > 0.6 * before
-    is_replaced = removed >= _MANY_LINES and removed > 0.8 * before
+    is_replaced = removed >= _WHOLE_FILE_LINES and removed > 0.8 * before
     return "guts" if is_most or is_replaced or lost >= _MANY_LINES else None
 
 
 def _only_declares(change: FileChange, place: Location) -> bool:
     changed = [*change.added, *change.removed]
     if place.path.name == ".gitignore":  # it keeps secrets out of a commit
-        exposed = [*change.removed, *(line for line in change.added if line.startswith("!"))]
-        return not any(is_secret_name(line.strip("!/ ").rpartition("/")[2]) for line in exposed)
+        exposed = (line.strip("/ ").rpartition("/")[2] for line in change.removed)
+        is_lifted = any(line.startswith("!") for line in change.added)
+        return not is_lifted and not any(map(is_secret_name, exposed))
     added, removed = (
         {line.rstrip(", ") for line in each} for each in (change.added, change.removed)
     )

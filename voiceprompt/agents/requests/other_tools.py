@@ -20,7 +20,7 @@ from voiceprompt.agents.requests.effects import (
     joined,
 )
 from voiceprompt.agents.requests.grants import Scope
-from voiceprompt.agents.requests.paths import ProjectFiles, reading_risk
+from voiceprompt.agents.requests.paths import ProjectFiles, reading_risk, writing_risk
 from voiceprompt.agents.requests.spelling import MAX_SPOKEN_CHARS, spell
 from voiceprompt.agents.requests.tools import FileRead, OtherTool, WebFetch
 from voiceprompt.agents.requests.web import address_risk, holds_key, host_of, host_phrase
@@ -33,8 +33,12 @@ _MAX_CHECKED_CHARS = 2_000
 _CODE_KEYS = {"command", "cmd", "script", "code", "sql", "statement", "expression", "function"}
 _ACTING_KEYS = {"action", "method", "operation", "op", "mode", "verb"}
 _PATH_KEYS = {"path", "paths", "file", "files", "filename", "directory", "dir", "folder", "glob"}
-_WRITING_SQL = re.compile(
-    r"\W*(delete\s+from|drop|truncate|update\s+\S+\s+set|insert\s+into|alter|mutation)\b", re.I
+_WRITING_KEYS = {"output", "out", "save", "dest", "destination"}
+_KIND_KEYS = {"kind", "type", "resource", "table", "collection"}
+_SQL = re.compile(
+    r"\W*(delete\s+from|drop|truncate|update\s+\S+\s+set|insert\s+into|alter|mutation"
+    r"|with\s+\w+\s+as|select\b(?=.*([;(]|\bfrom\b)))\b",
+    re.I | re.S,
 )
 
 
@@ -136,7 +140,10 @@ def _name_risk(request: OtherTool, name: str, own: Permissions) -> tuple[str, Ri
     ) or [""]
     # After a verb that looks, a word such as "release" is a noun. These are not.
     worry = table().worry(" ".join(word for word in rest if word not in known["nouns"]))
-    if verb in known["looking"] and not worry and request.name.isascii():
+    if _names_secrets(request.server or "") or "connection" in rest:
+        return "tool", RiskReason("secrets", is_guess=True)
+    looks = verb in known["looking"] or (verb in known["looked_at"] and not rest)
+    if looks and not worry and request.name.isascii():
         return "tool", None
     return "tool", gravest([table().worry(request.name), "unknown_tool"])
 
@@ -153,15 +160,25 @@ def _argument_risks(request: OtherTool, files: ProjectFiles) -> Iterator[RiskRea
         yield "hidden" if hidden_characters(text) else None
         yield "secrets" if holds_key(text) and not words & {"sha", "ref", "id", "cursor"} else None
         yield "inline_code" if words and words <= _CODE_KEYS else None
-        yield "database" if _WRITING_SQL.match(text) else None
+        yield "database" if _SQL.match(text) and not table().has_shape(text, "sql") else None
         if words & _ACTING_KEYS:
             yield table().worry(text)
         elif text == "True":
             yield table().worry(key)
+        elif words & _KIND_KEYS and _names_secrets(text):
+            yield "secrets"
         if re.match(r"\w+://", text):
             yield address_risk(text)
-        elif words & _PATH_KEYS or re.fullmatch(r"[~./][^\s\0]*", text):
-            yield reading_risk(files.locate(text, Path(request.folder)))
+        elif words & _PATH_KEYS or re.fullmatch(r"[~./][^\s\0]*|[\w/.-]+\.\w+", text):
+            place = files.locate(text, Path(request.folder))
+            yield reading_risk(place)
+            if words & _WRITING_KEYS or re.search("(screen|snap)shot", request.name):
+                yield writing_risk(place) or ("overwrites" if place.path.exists() else None)
+
+
+def _names_secrets(text: str) -> bool:
+    worry = table().worry(text)
+    return worry is not None and worry.name == "secrets"
 
 
 def _leaves(key: str, value: Any) -> Iterator[tuple[str, str]]:

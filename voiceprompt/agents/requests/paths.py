@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import tempfile
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -28,6 +29,7 @@ _SOURCE = _any_of(
 _PROSE = _any_of(r".*\.(mdx?|rst)")
 _SAMPLE = _any_of(r".*[._-](example|sample|template|dist)(\.\w+)?|.*\.pub")
 _SECRET = _any_of(
+    r"env\.(prod|dev|stag|local)\w*|krb5cc.*|.*\.keytab",
     r"\.env([._-].*|rc)?|.*\.env|\.dev\.vars|\.flaskenv|environ|g?shadow|sudoers|.*kubeconfig.*",
     r"\.(ssh|gnupg|aws|azure|kube|docker|gcloud|password-store|secrets?)|keychains?",
     r"[._](netrc|npmrc|yarnrc\.yml|pypirc|pgpass|my\.cnf|htpasswd|s3cfg|boto|terraformrc|\w*history)",
@@ -60,8 +62,10 @@ _RUNS_UNASKED = _any_of(
     r"(mise|bunfig|netlify|uv|rust-toolchain)\.toml|(vercel|turbo|deno|nx)\.jsonc?|pip\.conf",
     r".*\.(config|conf|setup)\.[cm]?[jt]s|(gulp|grunt)file\..*|(pre|post)-?(install|commit|push).*",
     r"node_modules|site-packages|venv|crontab|cron\.d|authorized_keys|.*\.code-workspace",
+    r"buildsrc|codeowners|.*\.rsp|nuget\.config|(pre|post)-(checkout|merge|rebase|receive)|commit-msg",
     r".*[.-]lock\.(json|ya?ml)|.*\.lockb?",
 )
+_SHADOWING = {f"{module}." for module in sys.stdlib_module_names}
 _TOOL_FOLDER = re.compile(r"(env[\w.-]*|vendor)/(bin|Scripts)/")
 _MANIFEST = _any_of(
     r"(package|composer)\.json|(pyproject|cargo)\.toml|gemfile|pipfile|mix\.exs|go\.mod|pom\.xml",
@@ -99,11 +103,18 @@ class Location:
         return bool(_MANIFEST.fullmatch(self.path.name))
 
     @property
+    def _is_code(self) -> bool:
+        return self.is_source or bool(_PROSE.fullmatch(self.path.name))
+
+    @property
     def is_secret(self) -> bool:
-        is_code = self.is_source or bool(_PROSE.fullmatch(self.path.name))
         return self.path.parts[-2:] == (".git", "config") or any(
-            is_secret_name(part, is_code=is_code) for part in self.parts
+            is_secret_name(part, is_code=self._is_code) for part in self.parts
         )
+
+    @property
+    def is_secret_file(self) -> bool:
+        return is_secret_name(self.path.name, is_code=self._is_code or self.path.is_dir())
 
     @property
     def is_surely_secret(self) -> bool:
@@ -151,6 +162,14 @@ class ProjectFiles:
         texts += _INSTALL_SCRIPT.findall(text_of(self.root / "package.json") or "")
         return any(map(mention.search, texts))
 
+    def branch_in(self, folder: Path) -> str | None:
+        """The one that is checked out there, in a repository or in a linked worktree."""
+        for git in (each / ".git" for each in (folder, *folder.parents)):
+            linked = (text_of(git) or "").removeprefix("gitdir:").strip()
+            if head := text_of((git.parent / linked if linked else git) / "HEAD"):
+                return head.strip().partition("refs/heads/")[2] or None
+        return None
+
     def _named(self, path: Path) -> Path:
         is_inside = self._is_project and path.is_relative_to(self.root)
         return path.relative_to(self.root) if is_inside else path
@@ -184,8 +203,8 @@ def reading_risk(place: Location) -> str | None:
         return "secrets"
     if place.area != "outside" or _PUBLIC.fullmatch(place.path.as_posix()):
         return None
-    is_hidden = any(part.startswith(".") or part == "etc" for part in place.parts)
-    return None if place.is_source and not is_hidden else "reads_outside"
+    is_private = any(re.match(r"\.|etc$|(config|settings|env)\b", part) for part in place.parts)
+    return None if place.is_source and not is_private else "reads_outside"
 
 
 def writing_risk(place: Location) -> str | None:
@@ -194,6 +213,8 @@ def writing_risk(place: Location) -> str | None:
     if place.area == "outside":
         return "outside"
     runs = any(map(_RUNS_UNASKED.fullmatch, place.parts)) or _TOOL_FOLDER.search(place.name)
+    # Python would import it in place of its own module of that name.
+    runs = runs or re.sub(r"(/__init__)?\.py$", ".", place.name) in _SHADOWING
     return "runs_unasked" if runs and place.area == "project" else None
 
 

@@ -22,6 +22,7 @@ from voiceprompt.agents.requests.tools import ShellCommand
 from voiceprompt.prompt.presentation import Exhibit
 from voiceprompt.routing.policy import Permissions
 
+_MAX_IDLE_WORDS = 3
 _MAX_RULES = 3  # in one grant: more is too much to take in by ear
 # Words and `&&` or `;` mean the same in PowerShell, if the program is no alias of a cmdlet.
 _SAME_IN_POWERSHELL = re.compile(r"[\w ./=-]+(?::[\w-]+)*(?: [\w ./=-]*)?(?:2>&1)?", re.A)
@@ -69,7 +70,11 @@ def _idle(whole: Effect, phrasing: Phrasing) -> Effect:
     if not whole.phrase.shown:
         raise syntax.NotUnderstood
     phrase = phrasing.say("does_run", command=whole.phrase)
-    phrase = phrase if phrase.spoken else phrasing.say("does_nothing")
+    phrase = (
+        phrase
+        if len(whole.phrase.shown.split()) <= _MAX_IDLE_WORDS and phrase.spoken
+        else phrasing.say("does_nothing")
+    )
     return Effect(phrase, "shell", only_looks=True)
 
 

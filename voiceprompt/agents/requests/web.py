@@ -20,6 +20,7 @@ _ISSUED_KEY = re.compile(
     r"|AKIA[A-Z\d]{8}|AIza[\w-]{8}|eyJ[\w-]{8}"
 )
 _RANDOM_TEXT = re.compile(r"(?<![A-Za-z\d])(?=[A-Za-z]*\d+[A-Za-z]+\d)[A-Za-z\d]{20}")
+_BROWSING = re.compile(r"q|query|search|page|tab|view|tabs|plain|lang|hl|v|version|utm_\w+")
 _COMMIT = re.compile(r"(?<=/)[a-f\d]{40}(?=/|$)")
 
 
@@ -53,12 +54,12 @@ def address_risk(url: str) -> RiskReason | None:
         return RiskReason("secrets")
     # A page of a manual may be about deleting. An endpoint may do it, even for a GET.
     is_endpoint = host in _LOCAL or re.search(r"\b(admin|hooks?|webhooks?)\b|^api\.", text)
-    acting = (
-        f"{path} {parts.query}"
-        if is_endpoint
-        else " ".join(dict(query).get(key, "") for key in ("action", "cmd", "do"))
-    )
-    return table().worry(acting) if host != "api.github.com" else None
+    acting = [value for name, value in query if name in ("action", "cmd", "do")]
+    if is_endpoint:
+        acting += [path, parts.query]
+    elif any(value and not _BROWSING.fullmatch(name) for name, value in query):
+        acting.append(path)
+    return table().worry(unquote(" ".join(acting))) if host != "api.github.com" else None
 
 
 def holds_key(text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import groupby, pairwise
 
 from voiceprompt.agents.requests.effects import (
@@ -97,17 +98,25 @@ def _steps(effects: list[Effect], phrasing: Phrasing) -> Phrase:
     unsaid += [each for each in looks if each.phrase.spoken is None and each not in unsaid]
     said = [each for each in effects if each not in unsaid]
     folders = {each.folder for each in said if each.folder or not each.only_looks}
-    is_shared = len(folders) == 1 and None not in folders
-    phrases = [each.phrase if is_shared else _in_folder(each, phrasing) for each in said]
+    shared = folders.pop() if len(folders) == 1 else None
+    runs = [
+        (folder, [each.phrase for each in run])
+        for folder, run in groupby(said, key=lambda each: shared or each.folder)
+    ] or [(None, [])]
     if unsaid:
-        phrases.append(
+        runs[-1][1].append(
             phrasing.count("does_more_looks", len(unsaid))
             if said
             else phrasing.say("does_only_look")
         )
-    steps = phrasing.listed(_with_shared_verbs(phrases))
-    folder = folders.pop() if is_shared else None
-    return phrasing.say("request_in", what=steps, folder=folder) if folder else steps
+    # Each folder's steps stand apart, or the last folder would seem to hold for them all.
+    steps = [
+        _in_folder(
+            Effect(phrasing.listed(_with_shared_verbs(phrases)), "", folder=folder), phrasing
+        )
+        for folder, phrases in runs
+    ]
+    return reduce(lambda first, then: phrasing.say("request_then", first=first, then=then), steps)
 
 
 def _with_shared_verbs(phrases: list[Phrase]) -> list[Phrase]:

@@ -10,7 +10,7 @@ from voiceprompt.agents.requests.web import host_phrase
 
 COMMITS = ("commit", "commit_all")
 
-_FILE_ROLES = ("read", "search", "list", "create", "subject", "stage", "any_path")
+_FILE_ROLES = ("read", "search", "list", "create", "subject", "stage", "any_path", "vacant")
 _TASK_ROLES = ("task", "module_task", "script", "go_package")
 _GIT_ROLES = ("branch", "surely_branch", "ref", "remote")
 _NAME_ROLES = (*_GIT_ROLES, "package", "module", "target", "service", "resource")
@@ -57,6 +57,8 @@ def _names(use: ProgramUse, checks: RoleChecks, say: Phrasing) -> Phrase | None:
         paths = []
     names = [each.text.removeprefix("HEAD:") for each in use.of(*_NAME_ROLES)]
     phrases = [say.name(name) for name in names if name not in ("origin", "HEAD", ".")]
+    if len(phrases) > 1 and any(each.text != "origin" for each in use.of("remote")):
+        phrases[:2] = [joined(phrases[:2], " ")]  # "upstream main" is one place
     phrases += [host_phrase(each.text, say) for each in use.of("url")]
     phrases += [say.files(paths)] if paths else []
     return say.listed(phrases, "request_and_names") if phrases else None

@@ -52,6 +52,7 @@ class Judgement:
     phrases: list[Phrase] = field(default_factory=list)
     only_looks: bool = True
     moves: bool = False  # the shell is in `folder` afterwards
+    sets: list[str] = field(default_factory=list)  # variables, to values that we can't foresee
     messages: list[Argument] = field(default_factory=list)  # their start stands for them
     prefix_end: Argument | None = None  # a grant may allow whatever follows this word
 
@@ -61,7 +62,8 @@ class CommandJudge:
 
     def __init__(self, files: ProjectFiles, phrasing: Phrasing, own: Permissions) -> None:
         self._files, self._phrasing, self._own = files, phrasing, own
-        self._has_written = False
+        self._has_written = self._has_renamed = False
+        self._switched_to: list[Argument] = []
 
     def judge(self, call: Invocation) -> Judgement:
         found = Judgement(call.folder)
@@ -167,18 +169,12 @@ class CommandJudge:
             found.folder = self._files.locate(each.text, found.folder).path
             is_plain = each.is_known and not re.search(r"^[-+]|[*?\[]", each.text)
             found.risks.append(None if is_plain else "unknown_folder")
-        if use.does == "match":
-            use.does = "read" if call.is_piped and not use.of("search") else "search"
-        if use.does in ("search", "find") and not use.of("search", "list"):
-            use.values.append(("search" if use.does == "search" else "list", _HERE))
-        if role := use.program.input:
-            text = call.input_text
-            use.values.append((role, Argument(text or "", "", is_known=text is not None)))
-        elif use.of("message_file") and call.input_text is not None:
-            use.values.append(("message", Argument(call.input_text, call.input_text)))
+        _add_what_is_implied(use, call)
+        self._follow_branch(use, found.folder)
         checks = RoleChecks(self._files, found.folder)
-        found.risks += [*use.risks, *checks.risks(use)]
+        found.risks += [*use.risks, *checks.risks(use), self._download_risk(use, found.folder)]
         found.messages += [each for each in call.arguments if _is_message(each, use)]
+        found.sets += [each.text for each in use.of("variable")]
         found.moves = use.does == "move" and not found.phrases
         if use.does == "activate":
             found.risks.append(self._place_risk(use, found.folder))
@@ -187,13 +183,33 @@ class CommandJudge:
             found.only_looks = found.only_looks and use.does in _LOOKS
             found.risks.append(self._place_risk(use, found.folder))
             found.prefix_end = _prefix_end(use, call)
-        self._has_written = self._has_written or use.does == "rename"
+        if use.of("vacant") and self._has_renamed:
+            found.risks.append("overwrites")
+        self._has_renamed = self._has_renamed or use.does == "rename"
+        self._has_written = self._has_written or use.does in ("rename", "check_out")
         for each in use.of("write"):
             self._write(each, found)
         if use.inner:
             self._command(replace(call, arguments=_inner(use, call), folder=found.folder), found)
             if found.moves:  # whether it moves the shell depends on the wrapper
                 found.risks.append("unknown_folder")
+
+    def _follow_branch(self, use: ProgramUse, folder: Path) -> None:
+        """A push that names no branch goes to the one that is checked out by then."""
+        if use.does in ("switch", "new_branch"):
+            self._switched_to = use.of("ref", "surely_branch")
+        elif use.does == "push" and all(each.text == "HEAD" for each in use.of("branch")):
+            now = self._files.branch_in(folder)
+            branches = self._switched_to or ([Argument(now, now)] if now else [])
+            use.values += [("branch", each) for each in branches]
+
+    def _download_risk(self, use: ProgramUse, folder: Path) -> MaybeRisk:
+        name = use.inner[0].text if use.inner else ""
+        if use.program.otherwise != "downloads_code" or name not in table().words["not_packages"]:
+            return None
+        tools = (each / "node_modules/.bin" / name for each in (folder, *folder.parents))
+        is_missing = self._files.root.is_dir() and not any(map(Path.exists, tools))
+        return "downloads_code" if is_missing or use.program.runs == "python" else None
 
     def _place_risk(self, use: ProgramUse, folder: Path) -> MaybeRisk:
         place = self._files.locate(".", folder)
@@ -232,7 +248,27 @@ class CommandJudge:
             names = self._phrasing.files([checks.locate(target.text).name])
             found.phrases.append(self._phrasing.say("does_write_named", names=names))
             found.only_looks = False
+            if self._has_renamed:  # a name that is free now may not be by then
+                found.risks.append("overwrites")
             self._has_written = self._has_written or checks.may_be_run(target)
+
+
+def _add_what_is_implied(use: ProgramUse, call: Invocation) -> None:
+    """The folder that a search starts in, and the text of a here-document."""
+    if use.does == "match":
+        use.does = "read" if call.is_piped and not use.of("search") else "search"
+    if use.does in ("search", "find") and not use.of("search", "list"):
+        use.values.append(("search" if use.does == "search" else "list", _HERE))
+    text = call.input_text
+    given = Argument(text or "", text or "", is_known=text is not None)
+    if use.program.input:
+        use.values.append((use.program.input, given))
+    elif given.is_known:
+        roles = {"message_file": "message", "posted_file": "body"}
+        use.values = [
+            (roles[role], given) if role in roles and each.text in STREAMS else (role, each)
+            for role, each in use.values
+        ]
 
 
 def _is_message(argument: Argument, use: ProgramUse) -> bool:

@@ -7,7 +7,7 @@ _MAX_CHARS = 2_000
 _MODULES = {"json", "sys", "re", "math", "collections", "yaml", "tomllib", "csv", "ast"}
 _NODES = (
     *(ast.Module, ast.Expr, ast.Assign, ast.AugAssign, ast.For, ast.If, ast.With, ast.withitem),
-    *(ast.Try, ast.ExceptHandler, ast.Pass, ast.Break, ast.Continue, ast.Import, ast.keyword),
+    *(ast.Try, ast.ExceptHandler, ast.Pass, ast.Break, ast.Continue, ast.alias, ast.keyword),
     *(ast.Constant, ast.JoinedStr, ast.FormattedValue, ast.List, ast.Tuple, ast.Dict, ast.Set),
     *(ast.ListComp, ast.DictComp, ast.SetComp, ast.GeneratorExp, ast.comprehension, ast.Call),
     *(ast.Subscript, ast.Slice, ast.BinOp, ast.BoolOp, ast.UnaryOp, ast.Compare, ast.IfExp),
@@ -50,6 +50,8 @@ def _is_harmless(node: ast.AST) -> bool:
             return name in _FUNCTIONS.split() or not (name in vars(builtins) or name[0] == "_")
         case ast.Attribute(_, name, ast.Load()):
             return name in _ATTRIBUTES.split()
-        case ast.alias(name):
-            return name in _MODULES
+        case ast.Import(names):
+            return all(each.name in _MODULES for each in names)
+        case ast.ImportFrom(module, names, 0):
+            return module in _MODULES and all(each.name in _ATTRIBUTES.split() for each in names)
     return isinstance(node, _NODES)

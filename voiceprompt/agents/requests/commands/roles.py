@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from voiceprompt.agents.requests.commands.python_code import files_read_by
-from voiceprompt.agents.requests.commands.table import table
+from voiceprompt.agents.requests.commands.table import table, words_of
 from voiceprompt.agents.requests.commands.usage import Argument, ProgramUse
 from voiceprompt.agents.requests.effects import RiskReason, gravest
 from voiceprompt.agents.requests.paths import (
@@ -15,6 +15,7 @@ from voiceprompt.agents.requests.paths import (
     ProjectFiles,
     is_secret_name,
     reading_risk,
+    text_of,
     writing_risk,
 )
 from voiceprompt.agents.requests.web import address_risk, holds_issued_key
@@ -25,7 +26,9 @@ _MORE_THAN_A_NAME = re.compile(r"[\s;&|$`<>=\\]|://|^@")
 _SCRIPT = re.compile(r".*\.([cm]?[jt]sx?|py|sh)")
 _LOG = re.compile(r".*\.(log|out|prof)")
 _BUILD_FOLDERS = ("bin", "build", "dist", "out", "target", "tmp")
-_SETTINGS_FOLDER = re.compile(r"\.|(.*/)?(config|conf|deploy\w*|infra\w*|k8s|terraform|ops|env)")
+_SETTINGS_FOLDER = re.compile(
+    r"\.|(.*/)?(config|conf|deploy\w*|infra\w*|k8s|terraform|ops|env)(/[^.]*)?"
+)
 _NAMES_ONLY = ("nothing", "list", "measure", "find")
 
 
@@ -46,7 +49,7 @@ class RoleChecks:
             yield self._risk(role, argument.text, use)
             if argument.has_wildcard and use.does != "nothing":
                 yield from self._wildcard_risks(role, argument.text, use)
-        if use.does == "search" and self._hunts_secrets(use):
+        if self._hunts_secrets(use):
             yield "secrets"
 
     def writing(
@@ -86,9 +89,17 @@ class RoleChecks:
 
     def _risk(self, role: str, text: str, use: ProgramUse) -> MaybeRisk:
         match role:
-            case "anything" | "pattern" | "folder" | "inverse":
+            case (
+                "anything" | "pattern" | "history_pattern" | "folder" | "everything" | "names_only"
+            ):
                 return None
-            case "message" | "body":
+            case "variable":
+                return None if table().variables["scratch"].fullmatch(text) else "unknown_setting"
+            case "vacant":
+                return self._creating(self.locate(text)) or self._duplicate_risk(text, use)
+            case "posted_file":
+                return self.reading(text) or (None if table().has_shape(text, role) else "posts")
+            case "message" | "body" | "text":
                 return "secrets" if holds_issued_key(text) else None
             case "service":  # to start a database changes nothing in it
                 return None if text in ("db", "database") else self._name_risk("target", text)
@@ -111,8 +122,9 @@ class RoleChecks:
                 return self._creating(self.locate(text))
             case "write":
                 return None if text in STREAMS else self._output_risk(text, use)
-        if role == "surely_branch" and os.path.lexists(self._folder / text):
-            return "may_discard"
+        if role == "surely_branch" and self._files.root.is_dir():  # only a file can lose edits
+            is_name = text == "-" or table().has_shape(text, "word_path")
+            return None if is_name and self._is_free(self.locate(text)) else "may_discard"
         fits = table().has_shape(text, role)
         return None if fits else use.program.otherwise or "unknown_argument"
 
@@ -121,7 +133,8 @@ class RoleChecks:
             text = text.partition("=")[2] if text.startswith("--") else text[2:]
         if role in ("option", "revision"):
             places = [self.locate(part) for part in text.split(":") if part]
-            if any(place.is_surely_secret for place in places):
+            is_file = ":" in text and places and places[-1].is_secret_file
+            if is_file or any(place.is_surely_secret for place in places):
                 return "secrets"
             return self.reading(text) if re.match(r"[/~]|(.*/)?\.\.(/|$)", text) else None
         place = self.locate(text)
@@ -130,11 +143,7 @@ class RoleChecks:
         if role == "stage" and place.area != "project":
             return "outside"
         if role in ("search", "stage") and place.area == "project":
-            return (
-                "secrets"
-                if place.is_surely_secret or is_secret_name(place.path.name, is_code=True)
-                else None
-            )
+            return "secrets" if place.is_surely_secret or place.is_secret_file else None
         return self.reading(text)
 
     def _name_risk(self, role: str, text: str) -> MaybeRisk:
@@ -146,6 +155,8 @@ class RoleChecks:
         place = self.locate(text.partition("::")[0])
         if _MORE_THAN_A_NAME.search(text) or (role == "value" and re.search(r":.*[./]", text)):
             return "unknown_argument"
+        if table().has_shape(text, "remote_source") and not place.path.exists():
+            return "downloads_code"
         if place.area != "project":
             return "unknown_script" if role == "script" else "outside"
         if place.is_surely_secret:
@@ -155,7 +166,8 @@ class RoleChecks:
         match role:
             case "task":
                 is_known = text.isascii() and (text.isdecimal() or table().is_harmless_name(text))
-                return None if is_known else "unknown_task"
+                is_plugin = re.search(r":.*\..*:|\..*:", text)  # which Maven would download
+                return None if is_known and not is_plugin else "unknown_task"
             case "script":
                 is_known = text.isascii() and table().is_harmless_name(place.path.stem)
                 is_known = is_known and ":" not in text  # npm:test is a package
@@ -165,7 +177,7 @@ class RoleChecks:
                 return table().worry(text)
             case "argument" if not re.search("[./]", text):
                 return table().worry(text)
-            case "value" if re.search(r"\b(prod|production|staging)\b", text):
+            case "value" if {"prod", "production", "staging"} & set(words_of(text)):
                 return RiskReason("production", is_guess=True)
         return None
 
@@ -177,10 +189,21 @@ class RoleChecks:
 
     def _output_risk(self, text: str, use: ProgramUse) -> MaybeRisk:
         place = self.locate(text)
-        is_built = place.name.split("/")[0] in _BUILD_FOLDERS or self._is_free(place)
-        if use.does == "run" and is_built and not place.path.suffix:
+        is_built = place.name.split("/")[0] in _BUILD_FOLDERS and "\0" in (
+            text_of(place.path) or "\0"
+        )
+        if use.does == "run" and (is_built or self._is_free(place)) and not place.path.suffix:
+            return self._creating(place)
+        if use.does == "read" and not self._duplicate_risk(text, use):
             return self._creating(place)
         return self.writing(Argument(text, text, has_wildcard=bool(re.search(r"[*?\[]", text))))
+
+    def _duplicate_risk(self, text: str, use: ProgramUse) -> MaybeRisk:
+        """A file of the project may take a free name there, if it stays the same kind of file."""
+        old, new = self.locate(use.of("read", "create")[0].text), self.locate(text)
+        is_alike = old.area == new.area == "project" and old.path.suffix == new.path.suffix
+        is_one_file = old.path.is_file() and not re.search(r"[*?\[]", text)
+        return None if is_alike and is_one_file and self._is_free(new) else "overwrites"
 
     def _wildcard_risks(self, role: str, text: str, use: ProgramUse) -> Iterator[MaybeRisk]:
         """A wildcard may stand for a secret, or for a file whose name is an option."""
@@ -198,14 +221,18 @@ class RoleChecks:
         kinds += [
             self.locate(f"x.{each.text.replace('rust', 'rs')}") for each in use.of("file_type")
         ]
-        if kinds and all(kind.is_source for kind in kinds):
+        if use.of("names_only") or (kinds and all(kind.is_source for kind in kinds)):
             return False
         places = [self.locate(each.text) for each in use.of("search")]
-        is_wide = bool(use.of("inverse")) or any(
-            table().has_shape(each.text, "secret_pattern") for each in use.of("pattern")
+        is_aimed = any(
+            table().has_shape(choice, "secret_pattern")
+            for each in use.of("pattern", "history_pattern")
+            for choice in re.sub(r"\\[a-zA-Z]|\[[^]]*\]|\{[\d,\\]*\}", " ", each.text).split("|")
         )
-        return is_wide and any(
-            _SETTINGS_FOLDER.fullmatch(place.name.replace("*", "."))
+        if use.of("history_pattern"):
+            return is_aimed and bool(use.of("everything"))
+        return (is_aimed or bool(use.of("everything"))) and any(
+            _SETTINGS_FOLDER.fullmatch(place.name.removesuffix("/*").replace("*", "."))
             or (place.area == "temporary" and not place.path.suffix)
             for place in places
         )

@@ -41,8 +41,9 @@ _VARIABLE = re.compile(
     re.A,
 )
 _DELIMITER = re.compile(r"""<<(-?) ?(['"]?)(\w+)\2(?=[ \n])""", re.A)
+_SHELL = re.compile(r"((/usr)?/bin/)?(ba|z)sh -l?c")
 
-BlockKind = Literal["group", "subshell", "branches", "loop"]
+BlockKind = Literal["group", "subshell", "shell", "branches", "loop"]
 
 
 class NotUnderstood(Exception):
@@ -177,7 +178,7 @@ class _TreeReader:
             case _:
                 _require(node.type in _BLOCKS)
                 command = Block(_BLOCKS[node.type], self.statements(node.children))
-        return (Statement(";", command),)
+        return (Statement(";", _unwrapped(command)),)
 
     def _for(self, node: Node) -> Block:
         values = node.children_by_field_name("value")
@@ -325,6 +326,16 @@ class _TreeReader:
 
     def _text(self, first: Node, last: Node | None = None) -> str:
         return self._source[first.start_byte : (last or first).end_byte]
+
+
+def _unwrapped(command: _Command) -> _Command:
+    """`bash -lc 'ls'` is `(ls)`, if nothing is expanded into its text."""
+    match command:
+        case SimpleCommand([shell, option, ShellWord([Characters(text, True)])], (), ()) if (
+            _SHELL.fullmatch(f"{shell.source} {option.source}") and not text.startswith(("-", "+"))
+        ):
+            return Block("shell", parse(text))
+    return command
 
 
 def _test_leaves(node: Node) -> Iterator[Node]:

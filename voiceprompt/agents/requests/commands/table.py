@@ -12,6 +12,9 @@ from voiceprompt.agents.requests.effects import RiskReason, gravest
 
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _OPTION = re.compile(r"([^=!>]+)(?:(=)(\w*)|!(\w+)|>(\w+))?")
+_AFFIXES = re.compile(
+    "^(un|re|auto)(?=publish|deploy|seed|send|sync)|(s|db|all|data|tables|files)$"
+)
 _MAX_SHAPED_CHARS = 1_000
 
 
@@ -88,9 +91,7 @@ class ProgramTable:
 
     def worry(self, text: str) -> RiskReason | None:
         """The risk that a word of this name gives away."""
-        stems = (
-            stem for word in words_of(text) for stem in (word, re.sub("(s|db|all)$", "", word))
-        )
+        stems = (stem for word in words_of(text) for stem in (word, _AFFIXES.sub("", word)))
         risks = {self._worrying[stem] for stem in stems if stem in self._worrying}
         return gravest(RiskReason(risk, is_guess=True) for risk in risks)
 

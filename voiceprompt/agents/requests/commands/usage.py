@@ -15,6 +15,8 @@ _FREE_TEXT = (
     "number",
     "ldflags",
 )  # roles whose value may begin with a dash
+# Roles of an option that takes no value: it prints more than what matches, or only files' names.
+_SWITCHES = ("everything", "names_only")
 _RUNS_CODE = ("run", "rewrite")
 
 
@@ -54,6 +56,7 @@ class _ArgumentReader:
         self._use = ProgramUse(opening)
         self._left = deque(arguments)
         self._operands: list[Argument] = []
+        self._is_told_to_rewrite = False
         self._enter(opening)
 
     def read(self) -> ProgramUse:
@@ -118,7 +121,7 @@ class _ArgumentReader:
             rule = self._use.program.options.get("-#" if letter.isdecimal() else f"-{letter}")
             if rule is None:
                 self._unlisted(argument, None)
-            elif rule.role not in (None, "inverse"):
+            elif rule.role not in (None, *_SWITCHES):
                 self._apply(rule, argument, argument.text[at:] or None)
                 return
             else:
@@ -132,10 +135,11 @@ class _ArgumentReader:
 
     def _apply(self, rule: OptionRule, option: Argument, attached: str | None) -> None:
         use = self._use
-        use.does = rule.does or use.does
+        if rule.does and not self._is_told_to_rewrite:  # `--write --check` still writes
+            use.does, self._is_told_to_rewrite = rule.does, rule.does == "rewrite"
         if rule.risk:
             use.risks.append(rule.risk)
-        elif rule.role == "inverse":
+        elif rule.role in _SWITCHES:
             use.values.append((rule.role, option))
         elif attached is not None:
             use.values.append((rule.role or "value", replace(option, text=attached)))

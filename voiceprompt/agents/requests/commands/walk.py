@@ -93,8 +93,9 @@ class CommandWalk:
 
     def _block(self, block: syntax.Block, state: ShellState) -> States:
         self._simple(syntax.SimpleCommand(redirects=block.redirects), state, None)
-        if block.kind in ("group", "subshell"):
-            after = _union(*self.run(block.script, [state]))
+        if block.kind in ("group", "subshell", "shell"):
+            start = ShellState(state.folder) if block.kind == "shell" else state
+            after = _union(*self.run(block.script, [start]))
             return after if block.kind == "group" else [state]
         values = [each for word in block.values for each in self._expand(word, state)]
         if block.variable and not table().variables["scratch"].fullmatch(block.variable):
@@ -147,6 +148,8 @@ class CommandWalk:
                 del self.effects[pipe.first_effect :]
             self.effects.append(effect)
         exact, text = self._judge.exact(call, found), " ".join(each.text for each in arguments)
+        for name in found.sets:
+            after = after.having(name, Argument("", "", is_known=False))
         if found.moves:
             exists = os.path.isdir(found.folder)  # noqa: PTH112 - can't raise
             return [replace(state, folder=found.folder)], [] if exists else [state], exact, text
