@@ -49,7 +49,7 @@ _VERSION = r"(?:[\^~<>=! v]*\d[\w.*+-]*,? ?)+"
 # In a manifest, only these lines are known to run nothing: a version, a number or a description.
 _PLAIN_DECLARATION = re.compile(
     rf"""\s*(?:
-      (?!"?(?:pre|post)|"?(?:install|build|test|start)\b)"?[\w@/.-]+"?\s*[:=]\s*(?:"(?>{_VERSION})"|(?>{_VERSION})|true|false)
+      (?!"?(?:pre|post)|"?(?:install|build|test|start|private|publish)\b)"?[\w@/.-]+"?\s*[:=]\s*(?:"(?>{_VERSION})"|(?>{_VERSION})|true|false)
     | "?(?:description|name|license)"?\s*[:=]\s*"[^"\\]*"
     | (?:require\ )?"?\w[\w./\[\]-]*(?:\ ?[<>=~!]=|\ v)(?>{_VERSION})"?(?:\ //\ indirect)?
     | \{{:\w+,\ "(?>{_VERSION})"\}} | gem\ ["'][\w-]+["'](?:,\ ["'](?>{_VERSION})["'])?

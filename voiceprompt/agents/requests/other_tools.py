@@ -34,10 +34,11 @@ _CODE_KEYS = {"command", "cmd", "script", "code", "sql", "statement", "expressio
 _ACTING_KEYS = {"action", "method", "operation", "op", "mode", "verb"}
 _PATH_KEYS = {"path", "paths", "file", "files", "filename", "directory", "dir", "folder", "glob"}
 _WRITING_KEYS = {"output", "out", "save", "dest", "destination"}
-_KIND_KEYS = {"kind", "type", "resource", "table", "collection"}
+_KIND_KEYS = {"kind", "type", "resource", "table", "collection", "key", "name", "pattern"}
+_SENDING_KEYS = {"body", "data", "payload", "form"}
 _SQL = re.compile(
-    r"\W*(delete\s+from|drop|truncate|update\s+\S+\s+set|insert\s+into|alter|mutation"
-    r"|with\s+\w+\s+as|select\b(?=.*([;(]|\bfrom\b)))\b",
+    r"\W*(drop|truncate|alter|mutation|with\s+\w+\s+as|select\b(?=.*([;(]|\bfrom\b)))\b"
+    r"|.*\b(delete\s+from|update\s+\S+\s+set|insert\s+into|(drop|truncate|alter)\s+table)\b",
     re.I | re.S,
 )
 
@@ -160,6 +161,7 @@ def _argument_risks(request: OtherTool, files: ProjectFiles) -> Iterator[RiskRea
         yield "hidden" if hidden_characters(text) else None
         yield "secrets" if holds_key(text) and not words & {"sha", "ref", "id", "cursor"} else None
         yield "inline_code" if words and words <= _CODE_KEYS else None
+        yield "sends_data" if words and words <= _SENDING_KEYS else None
         yield "database" if _SQL.match(text) and not table().has_shape(text, "sql") else None
         if words & _ACTING_KEYS:
             yield table().worry(text)

@@ -59,14 +59,19 @@ _RUNS_UNASKED = _any_of(
     r"|pnpm-workspace|serverless|renovate)([.-].*)?\.(ya?ml|json)",
     r"(setup|conftest|noxfile|sitecustomize|usercustomize)\.py|setup\.cfg|(tox|pytest)\.ini",
     r"build\.(rs|zig|sbt)|cmakelists\.txt|package\.swift|binding\.gyp|gradlew|mvnw|gradle-wrapper.*",
-    r"(mise|bunfig|netlify|uv|rust-toolchain)\.toml|(vercel|turbo|deno|nx)\.jsonc?|pip\.conf",
+    r"(mise|pytest|bunfig|netlify|uv|rust-toolchain)\.toml|(vercel|turbo|deno|nx)\.jsonc?|pip\.conf",
     r".*\.(config|conf|setup)\.[cm]?[jt]s|(gulp|grunt)file\..*|(pre|post)-?(install|commit|push).*",
     r"node_modules|site-packages|venv|crontab|cron\.d|authorized_keys|.*\.code-workspace",
-    r"buildsrc|codeowners|.*\.rsp|nuget\.config|(pre|post)-(checkout|merge|rebase|receive)|commit-msg",
+    r"buildsrc|codeowners|.*\.(rsp|tf)|nuget\.config|go\.work",
+    r"(pre|post)-(checkout|merge|rebase|receive)|commit-msg",
     r".*[.-]lock\.(json|ya?ml)|.*\.lockb?",
 )
-_SHADOWING = {f"{module}." for module in sys.stdlib_module_names}
-_TOOL_FOLDER = re.compile(r"(env[\w.-]*|vendor)/(bin|Scripts)/")
+# These would be taken for a known program or module. Python and Windows look in the folder first.
+_MODULES = (*sys.stdlib_module_names, "pytest", "pip", "mypy", "ruff", "black", "coverage", "yaml")
+_RUNS_INSTEAD = re.compile(
+    r"(env[\w.-]*|vendor)/(bin|Scripts)/|^[^/]+\.(bat|cmd|exe)$"
+    rf"|^({'|'.join(_MODULES)})(/__init__)?\.py$"
+)
 _MANIFEST = _any_of(
     r"(package|composer)\.json|(pyproject|cargo)\.toml|gemfile|pipfile|mix\.exs|go\.mod|pom\.xml",
     r"requirements.*\.txt|pubspec\.yaml|.*\.[cf]sproj|\.gitignore",
@@ -212,9 +217,7 @@ def writing_risk(place: Location) -> str | None:
         return "secrets"
     if place.area == "outside":
         return "outside"
-    runs = any(map(_RUNS_UNASKED.fullmatch, place.parts)) or _TOOL_FOLDER.search(place.name)
-    # Python would import it in place of its own module of that name.
-    runs = runs or re.sub(r"(/__init__)?\.py$", ".", place.name) in _SHADOWING
+    runs = any(map(_RUNS_UNASKED.fullmatch, place.parts)) or _RUNS_INSTEAD.search(place.name)
     return "runs_unasked" if runs and place.area == "project" else None
 
 

@@ -37,7 +37,7 @@ def host_of(url: str) -> str | None:
 
 def address_risk(url: str) -> RiskReason | None:
     host = host_of(url)
-    if host is None:
+    if host is None or re.search(r"\[\w+-\w+", url):  # to curl, a range of addresses
         return RiskReason("unknown_argument")
     parts = urlsplit(url if "://" in url[:8] else f"http://{url}")
     query = parse_qsl(f"{parts.query}&{parts.fragment}", keep_blank_values=True)
@@ -57,7 +57,9 @@ def address_risk(url: str) -> RiskReason | None:
     acting = [value for name, value in query if name in ("action", "cmd", "do")]
     if is_endpoint:
         acting += [path, parts.query]
-    elif any(value and not _BROWSING.fullmatch(name) for name, value in query):
+    elif re.search(r"/\d+/[\w-]+$", path) or any(
+        value and not _BROWSING.fullmatch(name) for name, value in query
+    ):
         acting.append(path)
     return table().worry(unquote(" ".join(acting))) if host != "api.github.com" else None
 

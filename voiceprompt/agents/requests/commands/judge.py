@@ -52,7 +52,6 @@ class Judgement:
     phrases: list[Phrase] = field(default_factory=list)
     only_looks: bool = True
     moves: bool = False  # the shell is in `folder` afterwards
-    sets: list[str] = field(default_factory=list)  # variables, to values that we can't foresee
     messages: list[Argument] = field(default_factory=list)  # their start stands for them
     prefix_end: Argument | None = None  # a grant may allow whatever follows this word
 
@@ -62,7 +61,7 @@ class CommandJudge:
 
     def __init__(self, files: ProjectFiles, phrasing: Phrasing, own: Permissions) -> None:
         self._files, self._phrasing, self._own = files, phrasing, own
-        self._has_written = self._has_renamed = False
+        self._has_written = self._has_renamed = self._has_copied = False
         self._switched_to: list[Argument] = []
 
     def judge(self, call: Invocation) -> Judgement:
@@ -174,7 +173,6 @@ class CommandJudge:
         checks = RoleChecks(self._files, found.folder)
         found.risks += [*use.risks, *checks.risks(use), self._download_risk(use, found.folder)]
         found.messages += [each for each in call.arguments if _is_message(each, use)]
-        found.sets += [each.text for each in use.of("variable")]
         found.moves = use.does == "move" and not found.phrases
         if use.does == "activate":
             found.risks.append(self._place_risk(use, found.folder))
@@ -183,25 +181,33 @@ class CommandJudge:
             found.only_looks = found.only_looks and use.does in _LOOKS
             found.risks.append(self._place_risk(use, found.folder))
             found.prefix_end = _prefix_end(use, call)
-        if use.of("vacant") and self._has_renamed:
-            found.risks.append("overwrites")
-        self._has_renamed = self._has_renamed or use.does == "rename"
-        self._has_written = self._has_written or use.does in ("rename", "check_out")
-        for each in use.of("write"):
-            self._write(each, found)
+        self._follow_files(use, found)
         if use.inner:
             self._command(replace(call, arguments=_inner(use, call), folder=found.folder), found)
             if found.moves:  # whether it moves the shell depends on the wrapper
                 found.risks.append("unknown_folder")
 
+    def _follow_files(self, use: ProgramUse, found: Judgement) -> None:
+        """After an earlier step, a file may no longer be what it is now."""
+        if use.of("vacant") and self._has_renamed:
+            found.risks.append("overwrites")
+        if use.of("posted_file") and self._has_copied:
+            found.risks.append("posts")
+        self._has_renamed = self._has_renamed or use.does == "rename"
+        self._has_written = self._has_written or use.does in ("rename", "check_out")
+        for each in use.of("write"):
+            self._write(each, found)
+
     def _follow_branch(self, use: ProgramUse, folder: Path) -> None:
         """A push that names no branch goes to the one that is checked out by then."""
         if use.does in ("switch", "new_branch"):
-            self._switched_to = use.of("ref", "surely_branch")
+            self._switched_to += use.of("ref", "surely_branch")
         elif use.does == "push" and all(each.text == "HEAD" for each in use.of("branch")):
             now = self._files.branch_in(folder)
-            branches = self._switched_to or ([Argument(now, now)] if now else [])
-            use.values += [("branch", each) for each in branches]
+            branches = ([Argument(now, now)] if now else []) + self._switched_to
+            use.values += [("branch", each) for each in branches[-1:]]
+            if not all(table().has_shape(each.text, "branch") for each in branches):
+                use.risks.append("production")  # a switch may fail, so any of them may be meant
 
     def _download_risk(self, use: ProgramUse, folder: Path) -> MaybeRisk:
         name = use.inner[0].text if use.inner else ""
@@ -240,14 +246,15 @@ class CommandJudge:
             is_cat = [each.text for each in call.arguments] == ["cat"]
             has_text = is_cat and bool((call.input_text or "").strip())
             found.risks.append(checks.writing(target, has_text=has_text, appends=operator == ">>"))
-            self._write(replace(target, text=str(checks.locate(target.text).path)), found)
+            self._write(replace(target, text=str(checks.locate(target.text).path)), found, has_text)
 
-    def _write(self, target: Argument, found: Judgement) -> None:
+    def _write(self, target: Argument, found: Judgement, has_text: bool = False) -> None:
         if target.text not in STREAMS:
             checks = RoleChecks(self._files, found.folder)
             names = self._phrasing.files([checks.locate(target.text).name])
             found.phrases.append(self._phrasing.say("does_write_named", names=names))
             found.only_looks = False
+            self._has_copied = self._has_copied or not has_text
             if self._has_renamed:  # a name that is free now may not be by then
                 found.risks.append("overwrites")
             self._has_written = self._has_written or checks.may_be_run(target)

@@ -93,14 +93,14 @@ class RoleChecks:
                 "anything" | "pattern" | "history_pattern" | "folder" | "everything" | "names_only"
             ):
                 return None
-            case "variable":
-                return None if table().variables["scratch"].fullmatch(text) else "unknown_setting"
             case "vacant":
                 return self._creating(self.locate(text)) or self._duplicate_risk(text, use)
             case "posted_file":
                 return self.reading(text) or (None if table().has_shape(text, role) else "posts")
-            case "message" | "body" | "text":
-                return "secrets" if holds_issued_key(text) else None
+            case "message" | "body" | "text" | "header" if holds_issued_key(text):
+                return "secrets"
+            case "message" | "body":
+                return None
             case "service":  # to start a database changes nothing in it
                 return None if text in ("db", "database") else self._name_risk("target", text)
             case "any_path":
@@ -133,8 +133,10 @@ class RoleChecks:
             text = text.partition("=")[2] if text.startswith("--") else text[2:]
         if role in ("option", "revision"):
             places = [self.locate(part) for part in text.split(":") if part]
-            is_file = ":" in text and places and places[-1].is_secret_file
-            if is_file or any(place.is_surely_secret for place in places):
+            is_path = places and (":" in text or ("/" in text and places[-1].path.parent.is_dir()))
+            if (is_path and places[-1].is_secret_file) or any(
+                place.is_surely_secret for place in places
+            ):
                 return "secrets"
             return self.reading(text) if re.match(r"[/~]|(.*/)?\.\.(/|$)", text) else None
         place = self.locate(text)
@@ -233,6 +235,7 @@ class RoleChecks:
             return is_aimed and bool(use.of("everything"))
         return (is_aimed or bool(use.of("everything"))) and any(
             _SETTINGS_FOLDER.fullmatch(place.name.removesuffix("/*").replace("*", "."))
+            or re.search(r"\*\.(ya?ml|json|toml|ini|conf|properties)$", place.name)
             or (place.area == "temporary" and not place.path.suffix)
             for place in places
         )

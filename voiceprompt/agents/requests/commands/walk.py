@@ -148,8 +148,6 @@ class CommandWalk:
                 del self.effects[pipe.first_effect :]
             self.effects.append(effect)
         exact, text = self._judge.exact(call, found), " ".join(each.text for each in arguments)
-        for name in found.sets:
-            after = after.having(name, Argument("", "", is_known=False))
         if found.moves:
             exists = os.path.isdir(found.folder)  # noqa: PTH112 - can't raise
             return [replace(state, folder=found.folder)], [] if exists else [state], exact, text
