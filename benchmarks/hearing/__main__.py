@@ -27,7 +27,13 @@ def arguments() -> argparse.Namespace:
     add("--recognizer", default="whisper")
     add("--policy", default="default")
     add("--sample", type=int, metavar="N", help="clips of each group and condition (all)")
-    add("--slow-sample", type=int, metavar="N", default=30, help="the same, for faster-whisper")
+    add(
+        "--slow-sample",
+        type=int,
+        metavar="N",
+        default=30,
+        help="the same, for faster-whisper; pocketsphinx gets ten times as many",
+    )
     add("--timed", type=int, metavar="N", default=40, help="replies to time")
     add("--keep", type=Path, metavar="FILE", help="keeps transcripts, to resume or to rejudge")
     add("--minutes", type=float, default=math.inf, help="stops recognizing after this long")
@@ -44,7 +50,7 @@ def measure_accuracy(
     slow, quick = Peer(FasterWhisper(threads=1)), Peer(Pocketsphinx())
     transcripts.collect(ours, chosen, recordings, until)
     transcripts.collect(slow, trials(recordings, clips, args.slow_sample), recordings, until)
-    transcripts.collect(quick, chosen, recordings, until)
+    transcripts.collect(quick, trials(recordings, clips, 10 * args.slow_sample), recordings, until)
     peers = {peer.name: transcripts.judged(peer, chosen) for peer in (slow, quick)}
     rows = accuracy.rows([transcripts.judged(ours, chosen), *peers.values()])
     print_table(["Measure", "Audio", ours.name, *peers], rows)

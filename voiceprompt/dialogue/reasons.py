@@ -30,6 +30,7 @@ class Reason(NamedTuple):
 
 NO_REPLY = Reason(ReasonCode.NO_REPLY, "No reply was heard.")
 NOT_UNDERSTOOD = Reason(ReasonCode.NOT_UNDERSTOOD, "The reply was not understood.")
+NEARBY_TALK = Reason(ReasonCode.NOT_UNDERSTOOD, "There was talk in the room.")
 TOO_MANY_TURNS = Reason(ReasonCode.TOO_MANY_TURNS, "The conversation went on without an answer.")
 ASKED_TO_SEE = Reason(ReasonCode.ASKED_TO_SEE, "You asked to see it.")
 UNSENT_DRAFT = Reason(ReasonCode.UNSENT_DRAFT, "What you entered is there, not yet sent.")

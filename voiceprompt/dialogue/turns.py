@@ -28,6 +28,8 @@ from voiceprompt.routing.script import script_of
 # Replies that are no misses ("repeat", "wait", one more change) must also come to an end.
 MAX_TURNS_A_FIELD = 20
 
+_SENTENCE_SECONDS = 2  # whoever answers before a question is out does so in a word or two
+
 
 def _patience_seconds(question: Question) -> float:
     timeouts = question.policy.timeouts
@@ -118,9 +120,16 @@ class Turns:
         talk.note, talk.ahead, talk.continued = "", (), False
         self._miss(talk, reply)
 
+    def _is_nearby_talk(self, heard: Heard) -> bool:
+        """Asking again would meet more of it. With no screen, a person who rambles keeps a try."""
+        ignores_the_question = heard.early and heard.seconds >= _SENTENCE_SECONDS
+        return ignores_the_question or (heard.overran and self.state.has_screen)
+
     def _miss(self, talk: Talk, reply: _Reply) -> None:
         talk.misses += 1
-        if talk.misses <= self.policy.dialogue.retries:
+        if self._is_nearby_talk(reply.heard):
+            self.step.hand_over(talk, reasons.NEARBY_TALK)
+        elif talk.misses <= self.policy.dialogue.retries:
             question = self._question(talk)
             self._ask(talk, wording.question(question, attempt=talk.misses, after=reply.meant))
         elif reply.meant.outcome is Outcome.SILENCE:

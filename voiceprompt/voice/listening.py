@@ -92,7 +92,7 @@ class Listening:
 
     def _follow(self, utterance: "_Utterance") -> Heard | None:
         if utterance.speech_seconds > self._longest_seconds:
-            return replace(utterance.heard, sound=True, overran=True)
+            return replace(utterance.heard, sound=True, overran=True, seconds=self._longest_seconds)
         if piece := utterance.cut_piece():
             utterance.settle(self._recognizer.recognize(piece, self._expected))
         if not utterance.recognized:
@@ -169,7 +169,7 @@ class _Utterance:
         self._settled, self.recognized = self._after_settled(hypotheses)[:1], False
 
     def take(self, hypotheses: tuple[Hypothesis, ...]) -> None:
-        self.heard = Heard(self._after_settled(hypotheses), sound=True)
+        self.heard = Heard(self._after_settled(hypotheses), sound=True, seconds=self.speech_seconds)
         self.recognized, self._recognized_frames = True, len(self._frames)
 
     def _after_settled(self, hypotheses: tuple[Hypothesis, ...]) -> tuple[Hypothesis, ...]:

@@ -113,7 +113,7 @@ class SpokenTurn:
             share = self._reply_start.echo.share_around(onset or opening.start)
         lost_a_word = onset is not None and start > onset + _LOST_WORD
         if start < opening.spoilt_until or lost_a_word or share > _HIDING_SHARE:
-            return Heard(sound=True, overran=heard.overran, early=True)
+            return replace(heard, hypotheses=(), early=True)
         if onset is None:
             return heard
         return replace(heard, early=share > _GARBLING_SHARE or self._is_early(min(start, onset)))
