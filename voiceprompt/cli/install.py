@@ -34,6 +34,8 @@ def run(args: argparse.Namespace) -> Exit:
         _fetch_models()
     if changed and not args.dry_run:
         tell(f"{target.next_step} `voiceprompt doctor` checks the microphone and the rest.")
+        if args.turns is None and not target.has_turns(target.read()):
+            tell("To hear each turn's result and dictate the next step, run this with --turns.")
     return Exit.OK
 
 

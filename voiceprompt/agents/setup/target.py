@@ -18,12 +18,15 @@ class Target:
         paths = dict.fromkeys(entry.path for entry in (self.server, *self.others, *self.turns))
         return {path: SettingsFile(path) for path in paths}
 
+    def has_turns(self, files: dict[Path, SettingsFile]) -> bool:
+        return self.turns[0].is_in(files[self.turns[0].path])
+
     def entries(
         self, files: dict[Path, SettingsFile], turns: bool | None = None
     ) -> list[SettingsEntry]:
         """What a whole set-up holds. Unless `turns` says, they stay as the files have them."""
         if turns is None:
-            turns = self.turns[0].is_in(files[self.turns[0].path])
+            turns = self.has_turns(files)
         return [self.server, *self.others, *(self.turns if turns else ())]
 
     def changes(self, *, install: bool, turns: bool | None = None) -> list[SettingsFile]:
