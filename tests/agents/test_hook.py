@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from rigs.hub import hub_stopped  # noqa: F401
+from rigs.hub import hub_stopped, kill_hub  # noqa: F401
 from rigs.polling import until
 from rigs.room import room  # noqa: F401
 from tests.support.agents import only_open_form, open_forms, page, permission, running
@@ -136,6 +136,16 @@ def test_on_the_screen_the_exact_command_is_shown_and_can_be_allowed(options):
         )
         tab.submit(form["id"], {"allow": {"type": "confirm", "value": True}})
         assert json.loads(process.stdout.read())["hookSpecificOutput"] == ALLOW
+
+
+def test_a_waiting_hook_outlasts_the_hub_as_one_entry():
+    options = ["--no-browser", "--policy", "screen-only"]
+    with running("hook", "claude-code", *options, stdin=NPM_TEST) as process:
+        prompt_id = page().only_open()
+        kill_hub()
+        page().answer(prompt_id, allow=True)
+        assert json.loads(process.stdout.read())["hookSpecificOutput"] == ALLOW
+    assert len(voiceprompt("history", "--json").stdout.splitlines()) == 1
 
 
 def test_the_microphone_closes_when_the_hook_is_killed(room):  # noqa: F811

@@ -114,9 +114,18 @@ def test_a_fresh_claude_code_gets_a_server_and_hooks_that_run_from_a_bare_shell(
     assert "JSON object" in done.stderr
 
 
-@pytest.mark.parametrize("agent", ["claude-code", "codex"])
-def test_on_windows_a_hook_starts_from_an_odd_path_and_finds_its_home(user, monkeypatch, agent):
-    if agent == "codex" and not shutil.which("pwsh"):
+@pytest.mark.parametrize(
+    ("agent", "file"),
+    [
+        ("claude-code", ".claude/settings.json"),
+        ("codex", ".codex/hooks.json"),
+        ("copilot", ".copilot/hooks/voiceprompt.json"),
+    ],
+)
+def test_on_windows_a_hook_starts_from_an_odd_path_and_finds_its_home(
+    user, monkeypatch, agent, file
+):
+    if agent != "claude-code" and not shutil.which("pwsh"):
         pytest.skip("needs PowerShell")
     odd = user / "Zoë O'Neil’s $files"
     save(odd, "settings.toml", "mistake = 1")
@@ -125,14 +134,17 @@ def test_on_windows_a_hook_starts_from_an_odd_path_and_finds_its_home(user, monk
     monkeypatch.setattr(command_line, "program", lambda: [str(odd / "voiceprompt")])
     monkeypatch.setattr("voiceprompt.base.system.NAME", "Windows")
     install(agent)
-    path = user / (".codex/hooks.json" if agent == "codex" else ".claude/settings.json")
+    path = user / file
     installed = path.read_text()
-    (hook,) = json.loads(installed)["hooks"]["PermissionRequest"][0]["hooks"]
-    shell = [shutil.which("pwsh"), "-NoProfile", "-Command"] if agent == "codex" else []
+    (first,), *_ = json.loads(installed)["hooks"].values()
+    (hook,) = first.get("hooks", [first])
+    call = {"tool_name": "Bash", "tool_input": {"command": "make"}}
+    call |= {"toolName": "bash", "toolInput": call["tool_input"]}
+    shell = [shutil.which("pwsh"), "-NoProfile", "-Command"] if "args" not in hook else []
     done = subprocess.run(
-        [*shell, hook["command"], *hook.get("args", [])],
+        [*shell, hook.get("powershell") or hook["command"], *hook.get("args", [])],
         env={"HOME": str(user), "LANG": "C.UTF-8"},
-        input='{"tool_name": "Bash", "tool_input": {"command": "ls"}}',
+        input=json.dumps(call),
         capture_output=True,
         text=True,
     )
@@ -140,7 +152,7 @@ def test_on_windows_a_hook_starts_from_an_odd_path_and_finds_its_home(user, monk
     install(agent)
     assert path.read_text() == installed
     main(["uninstall", agent])
-    assert "voiceprompt" not in path.read_text()
+    assert not path.exists() or "voiceprompt" not in path.read_text()
 
 
 def test_codex_waits_longer_than_we_do_and_passes_the_desktop_on(user):
