@@ -264,6 +264,14 @@ def test_an_instruction_is_read_back_and_then_sent(send):
     assert answer(talk)["text"] == "Open it as a draft."
 
 
+@pytest.mark.parametrize(("sentences", "stage"), [(1, None), (12, "reading_back")])
+def test_doubt_that_comes_only_from_its_length_does_not_lose_an_instruction(sentences, stage):
+    talk = turn_end()
+    heard = Heard.from_text("Add a test for the parser. " * sentences, 0.13)
+    talk.do(events.Reply(talk.dialogue.turn.id, heard))
+    assert talk.view.stage == stage
+
+
 def test_an_instruction_is_corrected_and_added_to():
     talk = turn_end()
     talk.say("Open it as a draft. Send it.", "Change draft to proposal", "and add tests for it.")

@@ -18,6 +18,7 @@ LIST_QUIET_SECONDS = 1.6
 DICTATION_QUIET_SECONDS = 2.2
 INSTRUCTION_QUIET_SECONDS = 3.0  # people think while they give one
 
+_WORDS_WEIGHED = 8
 _ANSWERS = (Outcome.ANSWER, Outcome.CHECK)
 
 
@@ -34,6 +35,10 @@ def understand(question: Question, heard: Heard) -> Interpretation:
         return _unclear(best)
     if evidence >= 1 or best.outcome in (Outcome.UNCLEAR, Outcome.SILENCE):
         return best
+    if question.field.is_optional and best.outcome is Outcome.CHECK:
+        # Some word of a long instruction is always in doubt, and all of it is read back.
+        evidence **= min(_WORDS_WEIGHED / max(len(best.heard.split()), 1), 1)
+        best = replace(best, confidence=max(best.confidence, evidence))
     return _judged(question, best, evidence)
 
 
