@@ -12,6 +12,7 @@ from voiceprompt.cli.output import Exit, print_json, print_table, print_text, te
 from voiceprompt.evaluation.cases import read_cases
 from voiceprompt.evaluation.running import Evaluation, JudgedReply
 from voiceprompt.evaluation.scoring import Tally
+from voiceprompt.voice.models.catalog import SENTENCE_ENCODER
 
 _TITLES = {
     "atOnce": "right at once",
@@ -128,6 +129,7 @@ def _as_json(evaluation: Evaluation, worst: int) -> dict[str, Any]:
     return {
         "files": {file: rates(tally) for file, tally in evaluation.by_file.items()},
         "total": rates(evaluation.total),
+        "sentenceModel": SENTENCE_ENCODER.is_downloaded,
         "worst": [
             _row(judged) | {"case": _place(judged), "expect": judged.case.expect}
             for judged in evaluation.worst(worst)
@@ -144,6 +146,8 @@ def _print_report(runs: Sequence[Evaluation], worst: int) -> None:
         rows = [["", _TITLES[key], *(str(t.rates()[key]) for t in tallies)] for key in _TITLES]
         print_table(heading + rows)
     print_text("Intervals are 95%.")
+    if not SENTENCE_ENCODER.is_downloaded:
+        print_text("The sentence model was not used. `voiceprompt models download` fetches it.")
     if failed := runs[0].worst(worst):
         print_text("\nWorst cases:")
         print_table([_listed(judged, judged.verdict) for judged in failed])

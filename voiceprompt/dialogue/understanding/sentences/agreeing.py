@@ -5,7 +5,7 @@ from enum import Enum, auto
 from voiceprompt.dialogue.understanding import yes_no
 from voiceprompt.dialogue.understanding.grammar.parser import Clause, Slots, clauses_at
 from voiceprompt.dialogue.understanding.grammar.values import values_in
-from voiceprompt.dialogue.understanding.sentences.restating import Asked
+from voiceprompt.dialogue.understanding.sentences.restating import QuestionWords
 from voiceprompt.dialogue.understanding.sentences.segments import Segment
 from voiceprompt.dialogue.understanding.yes_no import DOUBTFUL, YES, Side, Stance
 from voiceprompt.prompt.answers import ConfirmAnswer
@@ -27,7 +27,7 @@ class _Adds(Enum):
 class Agreement:
     """What each segment of a reply gives towards a yes."""
 
-    def __init__(self, segments: list[Segment], slots: Slots, asked: Asked) -> None:
+    def __init__(self, segments: list[Segment], slots: Slots, asked: QuestionWords) -> None:
         self._slots, self._reply, self._asked = slots, slots.reply, asked
         self._yeses: set[str] = set()  # the meanings that agree
         self._assents = self._requests = self._states = False

@@ -3,7 +3,7 @@
 from voiceprompt.dialogue.understanding import yes_no
 from voiceprompt.dialogue.understanding.grammar.parser import Clause, Slots, clauses_at
 from voiceprompt.dialogue.understanding.grammar.values import values_in
-from voiceprompt.dialogue.understanding.sentences.restating import Asked
+from voiceprompt.dialogue.understanding.sentences.restating import QuestionWords
 from voiceprompt.dialogue.understanding.sentences.segments import Segment
 from voiceprompt.dialogue.understanding.yes_no import DOUBTFUL, Side, Stance
 from voiceprompt.prompt.answers import ConfirmAnswer
@@ -15,7 +15,7 @@ _LIKE_A_NO = ("idle", "faint_yes", "assent", *yes_no.COMMANDS)  # "no problem", 
 _GOING_AHEAD = ("yes", "carry_on")
 
 
-def refusal_in(segments: list[Segment], slots: Slots, asked: Asked) -> Stance | None:
+def refusal_in(segments: list[Segment], slots: Slots, asked: QuestionWords) -> Stance | None:
     for index, segment in enumerate(segments):
         if (end := _end_of_no(segment, slots, asked, is_first=not index)) is not None:
             after = [segment.cut(end), *segments[index + 1 :]]
@@ -25,7 +25,7 @@ def refusal_in(segments: list[Segment], slots: Slots, asked: Asked) -> Stance | 
     return None
 
 
-def correction_in(segments: list[Segment], slots: Slots, asked: Asked) -> Stance | None:
+def correction_in(segments: list[Segment], slots: Slots, asked: QuestionWords) -> Stance | None:
     """A reply with no yes and no no, which wants something else."""
     if any(_agrees(segment, slots) for segment in segments):
         return None
@@ -43,7 +43,7 @@ def correction_in(segments: list[Segment], slots: Slots, asked: Asked) -> Stance
     return None
 
 
-def _end_of_no(segment: Segment, slots: Slots, asked: Asked, *, is_first: bool) -> int | None:
+def _end_of_no(segment: Segment, slots: Slots, asked: QuestionWords, *, is_first: bool) -> int | None:
     at = segment.start
     while at < segment.end:
         meanings = (*_LIKE_A_NO, *yes_no.NO, *_BEFORE_A_NO)
@@ -73,7 +73,7 @@ def _end_of_no(segment: Segment, slots: Slots, asked: Asked, *, is_first: bool) 
     return segment.end if declines and _only_puts_off(rest, asked) else None
 
 
-def _refuses(no: Clause, rest: Segment, asked: Asked, *, is_first: bool) -> bool:
+def _refuses(no: Clause, rest: Segment, asked: QuestionWords, *, is_first: bool) -> bool:
     """A plain no refuses whatever follows it, but "I can't" refuses only what was asked."""
     reply, is_one_word = rest.reply, no.end - no.start == 1
     if rest.span and reply.is_a("binding", no.end - 1) and reply.is_a("untrue", no.end):
@@ -94,7 +94,7 @@ def _refuses(no: Clause, rest: Segment, asked: Asked, *, is_first: bool) -> bool
     return _only_puts_off(rest.until("but", "because"), asked) or names_it
 
 
-def _only_puts_off(rest: Segment, asked: Asked) -> bool:
+def _only_puts_off(rest: Segment, asked: QuestionWords) -> bool:
     """ "Not for the time being" has no more than that."""
     reply = rest.reply
     return all(reply.is_a("vague", at) or reply.is_a("untrue", at) for at in asked.new_words(rest))
@@ -138,7 +138,7 @@ def _agrees(segment: Segment, slots: Slots) -> bool:
     )
 
 
-def _corrects(segments: list[Segment], asked: Asked) -> bool:
+def _corrects(segments: list[Segment], asked: QuestionWords) -> bool:
     """ "Actually, play it in the kitchen" and "make that three" want something else."""
     reply = segments[0].reply
     whole = segments[0].cut(0, len(reply.words))

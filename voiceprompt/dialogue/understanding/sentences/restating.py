@@ -14,7 +14,7 @@ _SHORTEST_ECHO = 3
 _LONGEST_NAME = 2
 
 
-class Asked:
+class QuestionWords:
     def __init__(self, text: str, language: Language) -> None:
         text = split_camel_case(text[-_MOST_CHARS:])
         self._language, classes = language, language.classes
@@ -199,5 +199,5 @@ def _objects(said: Sequence[str], language: Language) -> dict[str, set[str]]:
 
 
 @lru_cache(maxsize=64)
-def asked_by(text: str, language: Language) -> Asked:
-    return Asked(text, language)
+def asked_by(text: str, language: Language) -> QuestionWords:
+    return QuestionWords(text, language)

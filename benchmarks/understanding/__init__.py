@@ -1,0 +1,1 @@
+"""How well replies that people wrote are understood, and at what cost."""
