@@ -1,6 +1,7 @@
 """What a transcript means: by the phrases of the language file, or failing that as a sentence."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from voiceprompt.dialogue.question import Interpretation, Outcome, Question, Stage
 from voiceprompt.dialogue.understanding import grants, instructions, recommendation, topics
@@ -16,13 +17,15 @@ from voiceprompt.dialogue.understanding.grammar.reply import (
 )
 from voiceprompt.dialogue.understanding.interpret import Reading
 from voiceprompt.dialogue.understanding.other_fields import earlier_field_in, in_one_breath
-from voiceprompt.dialogue.understanding.remarks import beside_a_remark
+from voiceprompt.dialogue.understanding.remarks import command_beside_a_remark
+from voiceprompt.dialogue.understanding.yes_no import SURE_ENOUGH
 from voiceprompt.prompt.answers import Answer, ConfirmAnswer
 from voiceprompt.prompt.fields import MAX_DRAFT_CHARS, Confirm
 
 __all__ = ["meanings_for", "needs_a_suggestion", "read"]
 
 
+@lru_cache(maxsize=8)  # one reply is read to end its turn, for the model, and for the dialogue
 def read(question: Question, text: str, suggested: Answer | None = None) -> Interpretation:
     """The meaning of a transcript that is certain. `confidence` is how firm its wording is."""
     if not text.strip():
@@ -50,7 +53,7 @@ def needs_a_suggestion(question: Question, text: str) -> bool:
     """Whether a model's suggestion could change what this text is taken for."""
     if question.stage is not Stage.ASKING or question.field.type in ("reorder", "editText"):
         return False
-    meant = read(question, text)
+    meant = read(question, text, None)
     return meant.outcome is Outcome.UNCLEAR or bool(getattr(meant.answer, "other_text", None))
 
 
@@ -93,8 +96,8 @@ def _meaning(question: Question, reply: ReplyText) -> Interpretation:
 
 def _sentence(question: Question, reply: ReplyText, unclear: Unclear) -> Interpretation | None:
     if isinstance(unclear, UnknownWords):
-        return Reading(question, reply).sentence() or beside_a_remark(
-            question, reply, lambda part: Reading(question, part).meaning()
-        )
+        meant = Reading(question, reply).sentence()
+        command = None if meant else command_beside_a_remark(reply)
+        return Interpretation(command, reply.text, SURE_ENOUGH) if command else meant
     may_be_a_sentence = not unclear.hint or question.field.type == "singleSelect"
     return Reading(question, reply).second_look() if may_be_a_sentence else None

@@ -191,4 +191,7 @@ class Agreement:
             "dangling", rest.end - 1
         )
         is_order = reply.is_a("verb", rest.start) and reply.is_a("and", max(rest.start - 1, 0))
-        return acts or is_place or is_order or self._has_value(rest) or segment.has_phrase("detail")
+        # "Sure, because that went so well" is no yes.
+        is_reason = "yes" in self._yeses and rest.opens_with("because") is not None
+        is_marked = is_place or is_order or is_reason or segment.has_phrase("detail")
+        return acts or is_marked or self._has_value(rest)
