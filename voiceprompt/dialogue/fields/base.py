@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Generic, TypeVar, cast
 
 from voiceprompt.dialogue.question import Question
+from voiceprompt.language import Language
 from voiceprompt.language.speech import as_list, as_name
 from voiceprompt.language.words import split_camel_case
 from voiceprompt.prompt.fields import BaseField
@@ -52,12 +54,16 @@ class FieldWording(ABC, Generic[FieldType, AnswerType]):
         """A wording that doesn't end on a word of some choice, which an echo would pick."""
         language = self.language
         wordings = language.file.sentences[sentence]
-        labels = split_camel_case(" ".join(choice.label for choice in self.field.choices))
-        keys = (language.stem_of, language.sound_of)  # "be" would pick "Plan B"
-        taken = {key(word) for word in language.words(labels) for key in keys}
+        taken = _keys_of(" ".join(choice.label for choice in self.field.choices), language)
         safe = [
             text
             for text in wordings
-            if taken.isdisjoint(key(word) for word in language.words(text)[-1:] for key in keys)
+            if taken.isdisjoint(_keys_of("".join(language.words(text)[-1:]), language))
         ] or wordings
         return safe[attempt % len(safe)]
+
+
+@lru_cache(maxsize=64)
+def _keys_of(text: str, language: Language) -> frozenset[str]:
+    keys = (language.stem_of, language.sound_of)  # "be" would pick "Plan B"
+    return frozenset(key(word) for word in language.words(split_camel_case(text)) for key in keys)

@@ -69,15 +69,23 @@ class Choosing:
         if not any(map(self._is_meant, self.wanted)):
             return None
         answer = SingleSelectAnswer(selected_id=self._slots.id_of(Item(ids)))
-        is_sure = all(map(self._is_sure, self.wanted)) and not any(
-            map(self._new_words, self._others())
-        )
+        is_sure = all(map(self._is_sure, self.wanted)) and all(map(self._is_aside, self._others()))
         says_more = any(map(self._new_words, self._segments))
         return Proposal(answer, PARTIAL if is_sure else DOUBTFUL, says_more)
+
+    def _is_aside(self, segment: Segment) -> bool:
+        """Whether it leaves the choice alone: "for two people" does, "I want sushi" may not."""
+        if not self._new_words(segment):
+            return True
+        turns = segment.asks or segment.has("negation", "limiting", "another", "disliking")
+        turns |= segment.has_phrase("correction", "hedge") or bool(self._slots.values.certain)
+        has_a_value = any(value.start in segment.span for value in values_in(self._reply).certain)
+        return not turns and (has_a_value or segment.opens_with("because") is not None)
 
     def _several(self, field: MultiSelect) -> Proposal | None:
         own = self._own_words() if field.allow_other else ""
         meant = any(map(self._is_meant, self.wanted)) or any(n.is_ruled_out for n in self.named)
+        meant |= bool(own) and any(named.is_exact for named in self.wanted)
         if not (self.stands() and meant):
             is_a_wish = self._segments[0].opens_with("wanting") is not None
             if is_a_wish and not self.named and (choice_id := self._hinted_at()):
@@ -187,6 +195,7 @@ class Choosing:
             is_wished_for |= before.opens_with("looking_for") is not None
             has_a_verb = any(map(self._is_a_verb, new))
             fits = len(new) <= _MOST_NEW_WORDS and len(set(new) & set(before.span)) <= 1
+            fits &= named.words.start - 1 not in new  # "Latin American" is not American
             return not new or (is_wished_for and fits and not has_a_verb)
         is_sum = named.value.kind == "number" and (
             before.has("and") or after.has("and", "comparing")

@@ -43,7 +43,9 @@ def correction_in(segments: list[Segment], slots: Slots, asked: QuestionWords) -
     return None
 
 
-def _end_of_no(segment: Segment, slots: Slots, asked: QuestionWords, *, is_first: bool) -> int | None:
+def _end_of_no(
+    segment: Segment, slots: Slots, asked: QuestionWords, *, is_first: bool
+) -> int | None:
     at = segment.start
     while at < segment.end:
         meanings = (*_LIKE_A_NO, *yes_no.NO, *_BEFORE_A_NO)
