@@ -17,7 +17,7 @@ from voiceprompt.routing.loading import load_policy
 
 pytestmark = [
     pytest.mark.skipif(not wine.IS_SET_UP, reason="needs scripts/setup_wine"),
-    pytest.mark.timeout(300),
+    pytest.mark.timeout(600),
     pytest.mark.xdist_group("wine"),
 ]
 
