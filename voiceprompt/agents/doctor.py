@@ -18,8 +18,8 @@ from voiceprompt.voice import recognizers, synthesis
 from voiceprompt.voice.local import devices
 from voiceprompt.voice.local.streams import Role
 
-State = Literal["ok", "note", "fail"]
-Result = tuple[State, str]
+Health = Literal["ok", "note", "fail"]
+Checked = tuple[Health, str]
 
 _LISTEN_SECONDS = 1.5
 _CLIPPING = 0.99
@@ -32,7 +32,7 @@ _TALK_IN_A_BROWSER = (
 @dataclass(frozen=True)
 class Finding:
     part: str
-    state: State
+    state: Health
     text: str
 
 
@@ -63,27 +63,27 @@ def _sound(settings: Settings) -> list[Finding]:
     return found
 
 
-def _finding(part: str, check: Callable[[], Result]) -> Finding:
+def _finding(part: str, check: Callable[[], Checked]) -> Finding:
     try:
         return Finding(part, *check())
     except VoicepromptError as error:
         return Finding(part, "fail", str(error))
 
 
-def _settings() -> Result:
+def _settings() -> Checked:
     load_settings()
     path = settings_file()
     return "ok", str(path) if path.exists() else f"The defaults. Choose others in {path}"
 
 
-def _policy(name: str | None) -> Result:
+def _policy(name: str | None) -> Checked:
     policy = load_policy(name)
     if not policy.speaks:
         return "note", f"{policy.name} speaks nothing. Set another `policy` in {settings_file()}"
     return "ok", policy.name
 
 
-def _device(role: Role, settings: Settings) -> Result:
+def _device(role: Role, settings: Settings) -> Checked:
     present = devices.list_devices()
     chosen = devices.choose(present, role, settings)
     others = [device.name for device in present if device.channels(role) and device != chosen]
@@ -91,7 +91,7 @@ def _device(role: Role, settings: Settings) -> Result:
     return "ok", f"{chosen.name}, at {chosen.rate} Hz.{also}"
 
 
-def _level(settings: Settings) -> Result:
+def _level(settings: Settings) -> Checked:
     peak = devices.measure_level(settings, _LISTEN_SECONDS)
     if peak == 0:
         raise Unavailable(devices.silent_microphone())
@@ -101,14 +101,14 @@ def _level(settings: Settings) -> Result:
     return "ok", text
 
 
-def _voice(settings: Settings) -> Result:
+def _voice(settings: Settings) -> Checked:
     if not synthesis.render("This is a test.", settings).samples.any():
         raise Unavailable(f"It made no sound. Set another `voice` in {settings_file()}")
     voice = settings.voice or "its default voice"
     return "ok", f"{settings.synthesizer} with {voice}, at {settings.rate} words a minute."
 
 
-def _recognizer(name: str) -> Result:
+def _recognizer(name: str) -> Checked:
     recognizers.load(name)
     if other := recognizers.stand_in(name):
         fix = f"Run `voiceprompt models download {name}`."
@@ -116,7 +116,7 @@ def _recognizer(name: str) -> Result:
     return "ok", f"{name} loads."
 
 
-def _hub() -> Result:
+def _hub() -> Checked:
     """A hub that is started only for this is stopped again."""
     try:
         with HubClient.connect(start=False) as hub:
@@ -132,7 +132,7 @@ def _hub() -> Result:
     return "ok", text
 
 
-def _agent(name: str) -> Result:
+def _agent(name: str) -> Checked:
     target, fix = agent_named(name).target(), f"Run `voiceprompt install {name}`."
     read = target.read()
     entries = target.entries(read)
