@@ -29,7 +29,7 @@ _LEAST_HISS_DB = -50
 
 
 @dataclass(frozen=True)
-class Word:
+class CalibrationWord:
     text: str
     field: dict[str, Any]
     expect: Expect
@@ -41,12 +41,12 @@ class Word:
 
 @dataclass(frozen=True)
 class Attempt:
-    word: Word
+    word: CalibrationWord
     meant: Interpretation
     audio: Audio
 
     @classmethod
-    def of(cls, word: Word, policy: Policy, heard: Heard, audio: Audio) -> "Attempt":
+    def of(cls, word: CalibrationWord, policy: Policy, heard: Heard, audio: Audio) -> "Attempt":
         return cls(word, understand(word.question(policy), heard), audio)
 
     @property
@@ -68,7 +68,7 @@ class Sound:
     narrow_band: bool
 
 
-def words(policy: Policy) -> list[Word]:
+def words(policy: Policy) -> list[CalibrationWord]:
     """A dozen: yeses, noes, a menu's numbers, and words that must not pass for a yes."""
     language, lead = policy.language, policy.dialogue.lead_word
     yes = (language.say("likely_yes"), _CONFIRM, True)
@@ -79,7 +79,7 @@ def words(policy: Policy) -> list[Word]:
     )
     near = [(word, _CONFIRM, NOT_YES) for word in _NEAR_WORDS.get(language.code, ())]
     chosen = [yes, no, two, yes, four, no, one, yes, three, no, *(near or (yes, no))]
-    return [Word(f"{lead}, {text}" if lead else text, *rest) for text, *rest in chosen]
+    return [CalibrationWord(f"{lead}, {text}" if lead else text, *rest) for text, *rest in chosen]
 
 
 def sound_of(attempts: list[Attempt]) -> Sound | None:
