@@ -16,6 +16,7 @@ from benchmarks.hearing.examples import Example, KeptModel, examples, plan
 from benchmarks.hearing.recordings import Recordings
 from voiceprompt.routing.loading import load_policy
 from voiceprompt.voice import recognizers
+from voiceprompt.voice.models.catalog import RECOGNIZERS
 from voiceprompt.voice.recognizers.whisper.recognizer import WEIGHTS
 
 CREDIT = (
@@ -98,19 +99,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.hearing.fit", description=__doc__)
     parser.add_argument("folder", type=Path, help="the recordings, as for the benchmark")
     parser.add_argument("work", type=Path, help="a folder for synthetic clips and kept decodes")
-    parser.add_argument("--recognizer", default="whisper")
+    whispers = [name for name, model in RECOGNIZERS.items() if model.kind == "whisper"]
+    parser.add_argument("--recognizer", choices=whispers, default="whisper")
     args = parser.parse_args()
     recordings = Recordings(args.folder, synthetic.made_in(args.work / "synthetic"))
     recognizers.download(args.recognizer)
-    place, policy = recognizers.locate(args.recognizer), load_policy("default")
-    with shelve.open(args.work / place.title) as kept:
-        model = KeptModel(place.folder, kept)
+    chosen, policy = RECOGNIZERS[args.recognizer], load_policy("default")
+    with shelve.open(args.work / chosen.title) as kept:
+        model = KeptModel(chosen.folder, kept)
         data = [
             example
             for clip, condition in tqdm(plan(recordings), "decoding", mininterval=1)
             for example in examples(model, recordings, clip, condition, policy)
         ]
-    save(fit(data), place.title)
+    save(fit(data), chosen.title)
 
 
 if __name__ == "__main__":
