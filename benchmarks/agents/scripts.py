@@ -202,7 +202,7 @@ class Day(NamedTuple):
 _ASKING = ["--permission-mode", "default"]
 _NO_AUTO_MODE = ["--settings", '{"permissions": {"disableAutoMode": "disable"}}']
 # The last stands for trusting our hooks in /hooks, which tests/agents/test_clients.py does.
-_CODEX = ["-s", "read-only", "--dangerously-bypass-hook-trust"]
+_CODEX = ["--dangerously-bypass-hook-trust"]
 SPOKEN_DAYS = {
     day.agent: day
     for day in [

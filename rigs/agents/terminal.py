@@ -148,6 +148,7 @@ def codex(url):
         'model="mock"',
         'model_provider="mock"',
         'approval_policy="on-request"',
+        'sandbox_mode="read-only"',  # a trusted project's patches would go unasked
         "check_for_update_on_startup=false",
         f'model_providers.mock={{name="mock",base_url="{url}/v1",env_key="MOCK_KEY"}}',
         f'projects={{"{Path.cwd()}"={{trust_level="trusted"}}}}',
