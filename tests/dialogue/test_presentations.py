@@ -389,3 +389,25 @@ def test_in_any_conversation_a_grant_takes_the_second_word_and_a_send_its_read_b
                 ["confirm"] if given.type == "confirm" else ["yes", "send it", "confirm"]
             )
     assert checked > 5
+
+
+@pytest.mark.parametrize(
+    "said", ["Okay, once it works.", "Once approved, go ahead.", "Yes, once I confirm."]
+)
+def test_once_before_a_condition_is_no_yes_for_one_use(said):
+    talk = request()
+    talk.say(said)
+    assert talk.view.status == "open"
+
+
+@pytest.mark.parametrize("said", ["Okay, next.", "Okay, go on.", "Sure, keep going."])
+def test_an_okay_before_asking_for_the_next_section_approves_no_plan(said):
+    talk = plan()
+    talk.say("read data model", said)
+    assert talk.said.startswith("Three new cases.")
+
+
+def test_a_send_that_is_taken_back_sends_nothing():
+    talk = turn_end()
+    talk.say("Run the tests.", "Send it, nope.")
+    assert "answers" not in talk.response

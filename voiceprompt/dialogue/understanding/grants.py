@@ -85,6 +85,11 @@ def _wishes(reply: ReplyText) -> Iterator[tuple[str, ReplyText]]:
         before, after = words[: clause.start], words[clause.end :]
         if before and reply.is_a("binding", clause.start - 1):
             continue  # "yes, but not always"
+        runs_on = (
+            after and not after[0].pause and not parse(_AROUND, Slots(replace(reply, words=after)))
+        )
+        if runs_on and clause.end - clause.start == 1 and reply.is_a("limiting", clause.start):
+            continue  # "yes, once it works"
         while before and before[-1].text in _joining(reply):
             before = before[:-1]
         after = (after[0]._replace(pause=True), *after[1:]) if before and after else after

@@ -87,9 +87,9 @@ def _is_only(reply: ReplyText, needed: str, *beside: str, least: int = 1) -> boo
 
 
 def _sends(reply: ReplyText) -> bool:
-    """False for "don't send it", "no, send it" and "send it?"."""
+    """False for "don't send it", "send it, nope" and "send it?"."""
     negations = reply.language.classes["negation"]
-    return not reply.asks and negations.isdisjoint(reply.said)
+    return negations.isdisjoint(reply.said) and not (reply.asks or reply.has_phrase("plain_no"))
 
 
 def _after(meaning: str, reply: ReplyText) -> int:

@@ -24,7 +24,7 @@ _KINDS = {
 # After an agent's turn, "why?" and "what changed?" are for the agent.
 _AFTER_A_TURN = ("ask_details", "ask_all")
 _ABOUT_CHOICES = ("ask_details", "ask_all", "ask_about", "ask_recommended")
-_AROUND = ("filler", "request", "correction", "but", "wait")
+_AROUND = ("filler", "request", "correction", "but", "wait", "loose_yes")
 _LONGEST_DESCRIPTIONS_SECONDS = 120
 
 
