@@ -94,3 +94,19 @@ def test_a_correction_reopens_the_field_that_it_names_and_no_other(mean):
     talk.say("yes")
     assert answered(talk) == {"day": pick("Friday"), "time": pick("Evening")}
     assert talk.view.asking == "book"
+
+
+@pytest.mark.parametrize("said", ["No, Friday morning.", "Yes, but Friday in the morning."])
+def test_a_correction_of_two_fields_changes_both(said):
+    talk = Conversation(BOOKING)
+    talk.say("Tuesday", "Evening", said)
+    assert talk.said.startswith("I heard Friday, and Morning.")
+    talk.say("yes")
+    assert answered(talk) == {"day": pick("Friday"), "time": pick("Morning")}
+
+
+@pytest.mark.parametrize("said", ["Friday at three.", "Three on Friday."])
+def test_another_option_of_an_earlier_field_is_a_correction_with_no_word_that_says_so(said):
+    talk = Conversation({"fields": [BOOKING["fields"][0], menu("time", "2:00 PM", "3:00 PM")]})
+    talk.say("Tuesday", said)
+    assert talk.said.startswith("I heard Friday")

@@ -175,7 +175,8 @@ class Turns:
             self.step.say(Notice.NOTHING_BEFORE)
             self._ask(talk)
             return
-        self.merge.reopen(field)
+        for each in (field, *map(self.merge.field, dict(meant.ahead))):
+            self.merge.reopen(each)
         self.state.talk = None
         if self.merge.on_screen(field):
             self.merge.set_draft(field, self.state.fields[field.id].former)
@@ -183,6 +184,7 @@ class Turns:
         elif meant.correction is not None:
             talk = self._begin_talk(field)
             talk.stage, talk.proposed = Stage.READING_BACK, field.accept(meant.correction)
+            talk.ahead = meant.ahead
             self._ask(talk)
 
     # What the moves share

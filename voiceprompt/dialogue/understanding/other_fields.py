@@ -34,18 +34,26 @@ def in_one_breath(question: Question, reply: ReplyText) -> Interpretation | None
 
 
 def earlier_field_in(question: Question, reply: ReplyText) -> Interpretation | None:
-    """BACK to the earlier field that a correction names, or that it names another option of."""
+    """BACK to the first earlier field that gets another option, or that a correction names."""
     earlier = _menus(question.earlier)
-    if not earlier or not is_readable(reply) or not _corrects(reply):
+    if not earlier or not is_readable(reply):
         return None
     named = _shared_out(question, reply, [*_menus([question.field]), *earlier])
     back = Interpretation(Outcome.BACK, reply.text, SURE_ENOUGH)
-    for field in earlier:
-        answer = _answer(field, [one for one in named[field.id] if one.is_exact])
-        if answer and answer != question.answers.get(field.id):
-            # A list is asked again from what it was, since the reply may only add to it.
-            return replace(back, field_id=field.id, correction=None if field.is_list else answer)
-    if named.get(question.field.id):
+    changed = [
+        (field, answer)
+        for field in reversed(earlier)
+        if _corrects(reply) or not field.is_list
+        if (answer := _answer(field, [one for one in named[field.id] if one.is_exact]))
+        and answer != question.answers.get(field.id)
+    ]
+    if changed:
+        (field, answer), *others = changed
+        ahead = tuple((other.id, given) for other, given in others)
+        # A list is asked again from what it was, since the reply may only add to it.
+        correction = None if field.is_list else answer
+        return replace(back, field_id=field.id, correction=correction, ahead=ahead)
+    if named.get(question.field.id) or not _corrects(reply):
         return None
     return next((replace(back, field_id=f.id) for f in earlier if _is_named(f, reply)), None)
 
