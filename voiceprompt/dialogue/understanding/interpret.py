@@ -24,7 +24,10 @@ from voiceprompt.dialogue.understanding.grammar.values import values_in
 from voiceprompt.dialogue.understanding.remarks import command_beside_a_remark
 from voiceprompt.dialogue.understanding.sentences.choosing import Choosing
 from voiceprompt.dialogue.understanding.sentences.segments import is_readable
-from voiceprompt.dialogue.understanding.sentences.stance import stance_in_sentence
+from voiceprompt.dialogue.understanding.sentences.stance import (
+    may_mean_otherwise,
+    stance_in_sentence,
+)
 from voiceprompt.dialogue.understanding.yes_no import DOUBTFUL, SURE_ENOUGH, Side, Stance
 from voiceprompt.prompt.answers import (
     Answer,
@@ -62,6 +65,8 @@ class Reading:
     def __init__(self, question: Question, reply: ReplyText) -> None:
         self._question, self._field, self._reply = question, question.field, reply
         self._reading_back = question.stage is Stage.READING_BACK
+        shown = self._field.presentation
+        self._asked = (shown and shown.spoken) or self._field.label
 
     def meaning(self) -> Interpretation:
         if is_dictation(self._question):
@@ -128,8 +133,7 @@ class Reading:
 
     def _confirm_sentence(self, field: Confirm) -> Interpretation | None:
         slots = ConfirmSlots(self._reply, field)
-        text = (field.presentation and field.presentation.spoken) or field.label
-        found = None if slots.has_crossed_labels() else stance_in_sentence(slots, text)
+        found = None if slots.has_crossed_labels() else stance_in_sentence(slots, self._asked)
         if found is None or found.side is Side.NO:
             return found and self._answer_with(found)
         # One of our own requests runs as it stands, so words beside a yes would be lost.
@@ -237,7 +241,9 @@ class Reading:
         answer = ConfirmAnswer(value=found.side is Side.YES)
         changed = self._reading_back and self._question.proposed != answer
         if answer.value:
-            meant = self._unless_second_word(self.offer(answer, found.firmness, check=changed))
+            label = self._field.confirm_label if isinstance(self._field, Confirm) else ""
+            check = changed or may_mean_otherwise(self._reply, self._asked, label)
+            meant = self._unless_second_word(self.offer(answer, found.firmness, check=check))
         elif changed:
             meant = self._is(Outcome.REJECT, found.firmness)
         elif found.is_guess:

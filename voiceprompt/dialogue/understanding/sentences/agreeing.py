@@ -158,6 +158,8 @@ class Agreement:
             if has_a_yes and self._asked.is_only_named(new, segment):
                 return _Adds.NAME
             return _Adds.DETAIL if self._is_detail(rest, segment) else _Adds.TALK
+        if segment.opens_with("softening") == segment.until("thanks").end:
+            return _Adds.TALK  # "yeah, I'm fine"
         is_cut_off = self._reply.is_a("dangling", rest.end - 1)
         # Plain words alone are talk as well: "yeah, me too".
         likes = segment.has("liking") and segment.opens_with("speaker") is not None

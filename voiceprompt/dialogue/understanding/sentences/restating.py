@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from voiceprompt.dialogue.understanding.grammar.reply import ReplyText
+from voiceprompt.dialogue.understanding.grammar.spellings import GUESS
 from voiceprompt.dialogue.understanding.grammar.values import values_in
 from voiceprompt.dialogue.understanding.sentences.segments import Segment
 from voiceprompt.language import Language
@@ -24,6 +25,7 @@ class QuestionWords:
         # To "Cancel the booking?", "yes, book it" is no yes.
         undoing = (classes["reversing"] & classes["verb"]) | classes["stopping_verb"]
         self.undoes = not undoing.isdisjoint(asked.said)
+        self._alters = self.undoes or not classes["altering"].isdisjoint(asked.said)
         stated = {self._stem(w) for w in asked.said if w in undoing or not self.undoes}
         stated -= self._denied
         self._synonyms = _with_synonyms(stated, language) - self._denied
@@ -157,6 +159,46 @@ class QuestionWords:
             and (value.kind in kinds or (value.kind == "ordinal" and "date" in kinds))
             for value in values_in(reply).all
         )
+
+    def is_strayed_from(self, segment: Segment) -> bool:
+        """Whether a yes in the question's own words may yet be for something else."""
+        reply = segment.reply
+        telling = [at for at in segment.span if not self._is_plain(reply, at)]
+        is_denied = any(self._stem(reply.said[at]) in self._denied for at in telling)
+        is_turned = any(self.is_about(reply.said[at]) for at in self.new_words(segment))
+        has_a_verb = any(map(self.asks_to, segment.said))
+        names_it = segment.has_phrase("the_thing") or any(map(self.is_about, segment.said))
+        return (
+            is_denied  # "send it", to "Don't send the email?"
+            or is_turned  # "merge develop into main", to "Merge main into develop?"
+            or self._swaps_ends(segment)
+            or (self._alters and names_it and not has_a_verb)
+            or self.is_contradicted(segment)
+            or self._has_inexact_value(segment)
+            or self._is_own_deed(segment)
+        )
+
+    def _swaps_ends(self, segment: Segment) -> bool:
+        """ "To Postgres", against "Switch from Postgres to MySQL?"."""
+        ends = set().union(*self._objects.values())
+        return any(
+            objects & (ends - self._objects.get(preposition, ends))
+            for preposition, objects in _objects(segment.said, self._language).items()
+        )
+
+    def _has_inexact_value(self, segment: Segment) -> bool:
+        """ "€50" is not 50 dollars, nor "5" minus 5 degrees."""
+        keys = {key for v in self.values for key, cost in v.as_label.items() if cost < GUESS}
+        return bool(keys) and any(
+            value.start in segment.span
+            and not self._is_plain(segment.reply, value.start)
+            and keys.isdisjoint(key for key, cost in value.as_said.items() if cost < GUESS)
+            for value in values_in(segment.reply).certain
+        )
+
+    def _is_own_deed(self, segment: Segment) -> bool:
+        end = segment.opens_with("own_deed")
+        return end is not None and any(map(self.asks_to, segment.cut(end).said[:1]))
 
     def is_echoed_by(self, reply: ReplyText) -> bool:
         """ "Okay, you want two seats" may be our own words."""
