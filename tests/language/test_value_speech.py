@@ -16,6 +16,8 @@ from voiceprompt.language.speech import spoken
         ("$1/month", "1 dollar per month"),
         ("€4.50", "4 euros 50"),
         ("-$5k", "minus 5 thousand dollars"),
+        ("$5K", "5 thousand dollars"),
+        ("$1.5M", "1 point 5 M dollars"),
         ("−5°C", "minus 5 degrees C"),
         ("100 MB/s", "100 megabytes per second"),
         ("wait 5ms.", "wait 5 milliseconds."),

@@ -15,7 +15,7 @@ _NEGATIVE = re.compile(r"(?<![^\s(])[-−–](?=[$€£¥]?\d)")
 _CLOCK = re.compile(rf"{_ALONE}([01]?\d|2[0-4]):0(\d)( ?[AaPp]\.?[Mm]\b)?{_END}")
 _ISO_DATE = re.compile(rf"{_ALONE}(\d{{4}})-(0[1-9]|1[0-2])-([0-2]\d|3[01]){_END}")
 _MONTH_AND_DAY = re.compile(rf"\b([A-Z][a-z]{{2,8}})\.? ([12]?\d|3[01]){_END}")
-_PRICE = re.compile(rf"([$€£¥])({_NUMBER})( ?k\b| [a-z]illion\b)?(?:/([A-Za-z]+)\b)?")
+_PRICE = re.compile(rf"([$€£¥])({_NUMBER})( ?k\b|[KMB]\b| [a-z]illion\b)?(?:/([A-Za-z]+)\b)?")
 _MEASURE = re.compile(rf"{_ALONE}({_NUMBER})( ?)([A-Za-z]{{1,3}}\b|[€£¥°])(?:/([A-Za-z]+)\b)?")
 _LONGEST_SHORT_FORM = 3
 
