@@ -36,9 +36,10 @@ def apply(changes: Sequence[Clause], slots: ItemSlots) -> Proposal:
     if not ids:
         raise Unclear(slots.reply.language.say("hint_one_only"))
     answer = SingleSelectAnswer(selected_id=slots.id_of(Item(ids)))
-    # Without a pause, "not main develop" may rule out both.
+    # Without a pause, "not main develop" may rule out both, and "three fifteen" is one value.
     run_on = any(
-        one.meaning == "rule_out" and not slots.reply.words[other.start].pause
+        (one.meaning == "rule_out" or (slots.values.at(one.end - 1) and slots.values.at(one.end)))
+        and not slots.reply.words[other.start].pause
         for one, other in pairwise(changes)
     )
     return Proposal(answer, DOUBTFUL if run_on else max(item.firmness for item in chosen))

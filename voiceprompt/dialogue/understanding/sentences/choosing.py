@@ -68,6 +68,8 @@ class Choosing:
             raise Unclear(self._reply.language.say("hint_one_only"))
         if not any(map(self._is_meant, self.wanted)):
             return None
+        if any(n.value and n.value.unit and self._has_another_unit(n) for n in self.wanted):
+            raise Unclear(self._reply.language.say("hint_not_listed"))
         answer = SingleSelectAnswer(selected_id=self._slots.id_of(Item(ids)))
         is_sure = all(map(self._is_sure, self.wanted)) and all(map(self._is_aside, self._others()))
         says_more = any(map(self._new_words, self._segments))
@@ -186,6 +188,8 @@ class Choosing:
             return False
         if segment.asks and not (is_wished_for or before.opens_with("looking_for")):
             return False
+        if self._is_only_spoken_of(named):
+            return False
         new = self._new_words(segment)
         others = [value for value in values_in(self._reply).certain if value.start in new]
         if any(named.value or value.kind != "date" for value in others):
@@ -200,9 +204,33 @@ class Choosing:
         is_sum = named.value.kind == "number" and (
             before.has("and") or after.has("and", "comparing")
         )
-        if is_sum or (new and before.opens_with("telling")):
+        # "Ruby 2.7" is not Python's.
+        if is_sum or (new and (before.opens_with("telling") or named.value.kind == "version")):
             return False
         return len(new) <= (_MOST_NEW_WORDS if is_wished_for else _MOST_NOUNS)
+
+    def _is_only_spoken_of(self, named: Named) -> bool:
+        """ "Three is too late" and "I'm busy at three" choose nothing."""
+        before, after = self._around(named)
+        reply, new = self._reply, self._new_words(named.segment)
+        is_praised = after.has("praise", "liking") or after.has_phrase("fitting")
+        is_judged = after.opens_with("judging") is not None and not is_praised
+        is_told = before.opens_with("own_state") is not None and bool(self._new_words(before))
+        return (
+            is_judged
+            or self._has_another_unit(named)
+            or is_told
+            or (named.value is None and before.has_phrase("about_one"))
+            or any(reply.is_a("hindering", at) for at in new)
+        )
+
+    def _has_another_unit(self, named: Named) -> bool:
+        """ "Five dollars a year" is no monthly price, but "this month" changes nothing."""
+        reply = self._reply
+        return any(
+            reply.said[at] in reply.language.units and not reply.is_a("definite", max(at - 1, 0))
+            for at in self._new_words(named.segment)
+        )
 
     def _is_a_verb(self, at: int) -> bool:
         language = self._reply.language
