@@ -154,6 +154,7 @@ async def test_a_fault_after_a_yes_moves_the_question_on_with_its_reason(room, b
         assert "answer" not in tab.view(prompt_id)["fields"]["go"]
         tab.act(prompt_id, "askAloud")
 
+    await next_cue(room)  # before its question, the microphone is also open to wait for quiet
     await expect(talk_bar(phone)).to_contain_text("Microphone open")
     assert await phone.evaluate("wakeLocks") == 1
     await hit(phone.get_by_role("button", name="Stop talking here"))

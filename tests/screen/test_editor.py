@@ -346,7 +346,7 @@ async def test_length_is_counted_live_as_python_counts_it(served, visit, device)
     run, page = await editing(served, visit, "ab", device, maxLength=3, format="plain")
     await editor(page, "text").fill("😀😀😀😀")
     await expect(page.locator(".length")).to_have_text("4 of 3 characters")
-    await expect(page.locator(".bar")).to_contain_text("write at most 3 characters")
+    await expect(page.locator(".bar")).to_contain_text("Write at most 3 characters")
     await page.keyboard.press("Backspace")
     await expect(page.locator(".length")).to_have_text("3 of 3 characters")
     assert await submitted_text(page, run) == "😀😀😀"

@@ -144,7 +144,7 @@ async def test_other_takes_free_text_and_keeps_it_while_an_option_is_tried(serve
     page = await visit(served.url, **device)
     await choose(page, "list", "Other")
     await expect(page.get_by_label("Your own answer")).to_be_focused()
-    await expect(page.locator(".bar")).to_contain_text("write your own answer")
+    await expect(page.locator(".bar")).to_contain_text("Write your own answer")
     await page.keyboard.type("Tokyo 2, j?")
     await choose(page, "list", "Oslo")
     await choose(page, "list", "Other")
