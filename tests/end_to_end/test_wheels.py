@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 import tomllib
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -23,40 +22,26 @@ PURE_PYTHON = {"srt"}  # which Vosk needs, and which is published as source only
 
 _TABLE = (ROOT / "docs/install.md").read_text(encoding="utf-8")
 ROWS = re.findall(r"(?m)^\| (.+?) \| 3\.(\d+) to 3\.(\d+) \|(.*)\|$", _TABLE)
-CLAIMS = {
-    f"{TARGETS[system][0]}-3.{minor}": (system, f"3.{minor}", lacks)
+CLAIMS = [
+    pytest.param(system, f"3.{minor}", lacks, id=f"{TARGETS[system][0]}-3.{minor}")
     for system, oldest, newest, lacks in ROWS
     for minor in range(int(oldest), int(newest) + 1)
-}
-
-pytestmark = pytest.mark.xdist_group("wheels")
-
-
-def resolve(system, python, lacks):
-    """With --only-binary, uv would step back to old releases that a user's pip does not take."""
-    platform, macos = TARGETS[system]
-    extras = [f"--extra={name}" for name in ("echo", "piper") if f"`{name}`" not in lacks]
-    command = [sys.executable, "-m", "uv", "pip", "compile", "-q", ROOT / "pyproject.toml", *extras]
-    command += ["--python-platform", platform, "--python-version", python, "--format=pylock.toml"]
-    environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": macos, "UV_PYTHON": sys.executable}
-    return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
-
-
-@pytest.fixture(scope="module")
-def resolutions():
-    """Several at once, since each mostly waits for the index."""
-    pool = ThreadPoolExecutor(4)
-    yield {name: pool.submit(resolve, *claim) for name, claim in CLAIMS.items()}
-    pool.shutdown(cancel_futures=True)
+]
 
 
 def test_every_system_has_its_row():
     assert [row[0] for row in ROWS] == list(TARGETS)
 
 
-@pytest.mark.parametrize("name", CLAIMS)
-def test_what_an_ordinary_install_picks_has_a_wheel(name, resolutions):
-    done, lacks = resolutions[name].result(), CLAIMS[name][2]
+@pytest.mark.parametrize(("system", "python", "lacks"), CLAIMS)
+def test_what_an_ordinary_install_picks_has_a_wheel(system, python, lacks):
+    """With --only-binary, uv would step back to old releases that a user's pip does not take."""
+    platform, macos = TARGETS[system]
+    extras = [f"--extra={name}" for name in ("echo", "piper") if f"`{name}`" not in lacks]
+    command = [sys.executable, "-m", "uv", "pip", "compile", "-q", ROOT / "pyproject.toml", *extras]
+    command += ["--python-platform", platform, "--python-version", python, "--format=pylock.toml"]
+    environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": macos, "UV_PYTHON": sys.executable}
+    done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     packages = {each["name"]: each for each in tomllib.loads(done.stdout)["packages"]}
     assert {name for name, each in packages.items() if not each.get("wheels")} <= PURE_PYTHON
