@@ -1,9 +1,8 @@
 """What speaks for each text that an utterance may be.
 
-A short sound is first decoded on a narrow window, which is quick and mostly sure. Otherwise it
-is decoded on a wide window, which errs elsewhere: freely, and with the likely replies as a hint.
-The candidates are those transcripts, their rivals and the likely replies. Every decode scores
-every candidate as a whole reply.
+A short sound is decoded once, which is mostly sure. Otherwise it is decoded again, shifted and
+slowed so that Whisper errs elsewhere, and then with the prompt's names as a hint. The candidates
+are those transcripts, their rivals and the likely replies. Every decode scores every candidate.
 """
 
 import math
@@ -12,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from voiceprompt.dialogue.expected import Expected
-from voiceprompt.voice.audio.samples import Audio, Samples, normalized
+from voiceprompt.voice.audio.samples import RATE, Audio, Samples, normalized
 from voiceprompt.voice.recognizers.whisper.model import WhisperModel
 from voiceprompt.voice.recognizers.whisper.text import (
     ending_share,
@@ -25,16 +24,18 @@ from voiceprompt.voice.recognizers.whisper.text import (
     words_of,
 )
 
-VIEWS = ("narrow", "wide", "hinted")
+VIEWS = ("first", "second", "hinted")
 
 # These set the cost, not the verdict: the fitted weights judge whatever they let through.
-_SHORT_SOUND_SECONDS = 1.5  # with its margins, and half a second short of the narrow window
-_NARROW_WINDOW_SECONDS = 2
-_WIDE_MARGIN_SECONDS = 3
+_SHORT_SOUND_SECONDS = 1.5  # with its margins, and half a second short of its window
+_SHORT_WINDOW_SECONDS = 2
+_LONG_MARGIN_SECONDS = 3
+_SHIFT_SAMPLES = RATE // 8  # of the third of a second that comes before the speech
+_SLOWED_RATE = 14_400
 _TOKENS_PER_SECOND = 6  # quick speech has five
 _MOST_PHRASE_WORDS = 3  # "the third one"
 _SURE = 0.9  # a first decode that needs no second
-_SURE_OF_A_NO = 0.6  # a mistaken one costs little
+_SURE_OF_A_YES, _SURE_OF_A_NO = 0.96, 0.6  # by what a mistake costs
 _RIVAL = 0.05  # another word this likely is a candidate
 _POSSIBLE = 0.002  # and so is a likely reply whose first token is this likely
 _MOST_SCORED = 2  # of the replies of several tokens, since each takes a pass of the decoder
@@ -69,12 +70,16 @@ def candidates(model: WhisperModel, audio: Audio, expected: Expected) -> list[Ca
             "letters_a_second": math.log(len(key) / audio.seconds),
             "decoded_once": views[0] is views[-1],
         }
+        # Whisper makes "okay" of "six", and "fine" of "five", far more often than "yes".
+        features["stray_consent"] = (
+            features["consents"] and len(known) == 1 and key[:2] not in {r[:2] for r in likely}
+        )
         for name, view in zip(VIEWS, views, strict=True):
             scores = view.features(text, vocabulary)
             features |= {f"{name}_{kind}": value for kind, value in scores.items()}
         whole = max(features[f"{name}_ending"] for name in VIEWS) >= math.log(_RIVAL)
         if features["consents"]:
-            whole &= not any(_goes_on(view.decoding.text, text) for view in views[1:])
+            whole &= not any(_goes_on(view.decoding.text, text) for view in views)
         found.append(Candidate(text, features, whole))
     # A cough or a door is told from a mumble by the evidence for Whisper's own transcript.
     return [*found, Candidate("", found[0].features | {"wordless": True}, whole=True)]
@@ -149,24 +154,27 @@ class _View:
 
 
 def _views(model: WhisperModel, audio: Audio, expected: Expected) -> tuple[_View, _View, _View]:
-    """Narrow, wide and hinted. One that is not needed is stood in for by its neighbour."""
-    samples, seconds = normalized(audio.samples), audio.seconds
-    narrow = None
+    """As in VIEWS. One that is not needed is stood in for by its neighbour."""
+    samples, seconds, first = normalized(audio.samples), audio.seconds, None
+    window = seconds + _LONG_MARGIN_SECONDS
     if seconds <= _SHORT_SOUND_SECONDS:
-        encoded = model.encode(samples, _NARROW_WINDOW_SECONDS)
-        narrow = _View(model, encoded, expected.language, "", seconds)
-        is_plain_no = (letters(narrow.decoding.text),) == expected.favoured
-        if narrow.is_sure(_SURE_OF_A_NO if is_plain_no else _SURE):
-            return narrow, narrow, narrow
-    encoded = model.encode(samples, seconds + _WIDE_MARGIN_SECONDS)
-    wide = hinted = _View(model, encoded, expected.language, "", seconds)
+        window = _SHORT_WINDOW_SECONDS
+        first = _View(model, model.encode(samples, window), expected.language, "", seconds)
+        text = first.decoding.text
+        least = _SURE_OF_A_NO if (letters(text),) == expected.favoured else _SURE
+        if first.is_sure(_SURE_OF_A_YES if expected.consents(text) else least):
+            return first, first, first
+        samples = Audio(samples[_SHIFT_SAMPLES:], _SLOWED_RATE).at(RATE).samples
+    encoded = model.encode(samples, window)
+    second = hinted = _View(model, encoded, expected.language, "", seconds)
     # A hint spells names, and a yes or a no is none.
-    if expected.names and not wide.is_sure():
+    if expected.names and not second.is_sure():
         hint = " ".join(_written(name) + "." for name in expected.names)
-        if _is_sentence(wide):  # it would go on counting after "One. Two."
+        if len(words_of(second.decoding.text)) > _MOST_PHRASE_WORDS:
+            # Before a sentence, "One. Two." makes it go on counting.
             hint = ", ".join(name for name in expected.names if not is_number(name)) + "."
         hinted = _View(model, encoded, expected.language, hint, seconds)
-    return narrow or wide, wide, hinted
+    return first or second, second, hinted
 
 
 def _texts(views: tuple[_View, ...], expected: Expected) -> dict[str, str]:
@@ -200,10 +208,6 @@ def _texts(views: tuple[_View, ...], expected: Expected) -> dict[str, str]:
 def _goes_on(transcript: str, opening: str) -> bool:
     words, first = words_of(transcript), words_of(opening)
     return len(words) > len(first) and words[: len(first)] == first
-
-
-def _is_sentence(view: _View) -> bool:
-    return len(words_of(view.decoding.text)) > _MOST_PHRASE_WORDS
 
 
 def _written(reply: str) -> str:

@@ -15,6 +15,7 @@ from voiceprompt.voice.recognizers.whisper.model import WhisperModel
 
 WEIGHTS = Path(__file__).parent / "weights"
 
+_MOST_GAIN = 2
 _CERTAIN = 0.999  # 1 is for a typed reply, which no threshold applies to
 
 
@@ -45,7 +46,14 @@ def _fitted(found: list[Candidate], weights: dict[str, Any]) -> list[float]:
     rows = [[1, *(c.features[name] for name in weights["features"])] for c in found]
     hidden = np.tanh(np.einsum("cf,hf->ch", rows, weights["hidden"]))
     odds = np.exp(np.einsum("ch,h->c", hidden, weights["output"])) * [c.whole for c in found]
-    return [float(share) for share in odds / (1 + odds.sum())]
+    return [min(float(p), _ceiling(c)) for p, c in zip(odds / (1 + odds.sum()), found, strict=True)]
+
+
+def _ceiling(candidate: Candidate) -> float:
+    """The weights may doubt a yes as they like, but not make one of what Whisper barely heard."""
+    if not candidate.features["consents"]:
+        return 1
+    return _MOST_GAIN * math.exp(max(candidate.features[f"{view}_score"] for view in VIEWS))
 
 
 def _cautious(found: list[Candidate]) -> list[float]:
@@ -54,7 +62,7 @@ def _cautious(found: list[Candidate]) -> list[float]:
     for candidate in found[:-1]:
         kind = "score" if candidate.features["all_words_known"] else "mean"
         least = min(candidate.features[f"{view}_{kind}"] for view in VIEWS)
-        least += candidate.features["wide_ending"]
+        least += candidate.features["second_ending"]
         shares.append(math.exp(least) * candidate.whole)
     shares = [share / max(1, sum(shares)) for share in shares]
-    return [*shares, min(found[-1].features["wide_no_speech"], 1 - sum(shares))]
+    return [*shares, min(found[-1].features["second_no_speech"], 1 - sum(shares))]
