@@ -73,7 +73,7 @@ async def nearby_talk(
         **{name: ends[name] for name in ("yes", "no", "cancelled", "left_the_voice")},
         "turns": dict(turns),
         "failed_turns": len(asked) - turns.total(),  # a broken voice gives no yes either
-        "seconds_a_confirm": spread(seconds),
+        "seconds_a_confirm": spread(seconds[:-1] or seconds),  # the talk ended during the last
     }
 
 

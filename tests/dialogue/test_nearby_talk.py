@@ -15,6 +15,8 @@ CONFIRM = {"fields": [{"type": "confirm", "id": "go", "label": "Go on?"}]}
         ({"early": True, "seconds": 3}, True, False),
         ({"early": True, "seconds": 3}, False, False),
         ({"early": True, "seconds": 0.5}, True, True),
+        ({"crowded": True, "seconds": 3}, True, False),
+        ({"crowded": True, "seconds": 0.5}, True, True),
         ({"seconds": 6}, True, True),
         ({"overran": True, "seconds": 10}, False, True),
     ],

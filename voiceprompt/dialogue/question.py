@@ -61,6 +61,7 @@ class Heard:
     overran: bool = False  # it went on past the longest turn, as nearby talk does
     early: bool = False  # it began before the part of the question that must be heard had played
     keys: str = ""  # pressed on a telephone, in place of words
+    crowded: bool = dataclasses.field(default=False, compare=False)  # its question was talked over
     seconds: float = dataclasses.field(default=0, compare=False)  # of speech, where that is known
 
     @classmethod

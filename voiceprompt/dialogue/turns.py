@@ -122,7 +122,7 @@ class Turns:
 
     def _is_nearby_talk(self, heard: Heard) -> bool:
         """Asking again would meet more of it. With no screen, a person who rambles keeps a try."""
-        ignores_the_question = heard.early and heard.seconds >= _SENTENCE_SECONDS
+        ignores_the_question = (heard.early or heard.crowded) and heard.seconds >= _SENTENCE_SECONDS
         return ignores_the_question or (heard.overran and self.state.has_screen)
 
     def _miss(self, talk: Talk, reply: _Reply) -> None:

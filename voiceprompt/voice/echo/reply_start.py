@@ -43,6 +43,7 @@ class Opening:
     onset: int | None = None  # when the speaker began, if that was over our voice
     close_behind: bool = False  # it follows our voice with no pause in which we could hear
     spoilt_until: int = 0  # speech that begins before this has lost its beginning
+    crowded: bool = False  # someone talked through much of the question
 
 
 class ReplyStart:
@@ -153,7 +154,7 @@ class ReplyStart:
             return Opening(during[-1].start - _PRE_ROLL, during[-1].start)
         if during and self._is_crowded(during, end):
             spoilt_until = max(during[-1].end + _LONG_PAUSE, end + _SAME_BREATH)
-            return Opening(end, spoilt_until=spoilt_until)
+            return Opening(end, spoilt_until=spoilt_until, crowded=True)
         spoilt_until = during[-1].end + _SAME_BREATH if during else 0
         if any(self.echo.foreign[max(0, self._since - _SAME_BREATH) // HOP : self._since // HOP]):
             spoilt_until = max(spoilt_until, self._since + _SAME_BREATH)  # we closed on someone

@@ -115,7 +115,7 @@ class SpokenTurn:
         if start < opening.spoilt_until or lost_a_word or share > _HIDING_SHARE:
             return replace(heard, hypotheses=(), early=True)
         if onset is None:
-            return heard
+            return replace(heard, crowded=opening.crowded)
         return replace(heard, early=share > _GARBLING_SHARE or self._is_early(min(start, onset)))
 
     def _is_early(self, onset: int) -> bool:
