@@ -161,12 +161,24 @@ class Choosing:
             return True
         if named.segment.asks or before.opens_with("telling") is not None or before.has("copula"):
             return False
+        if self._is_ordered(before):
+            return True
         leads = after.opens_with("because", "purpose") is not None
         if leads or after.has_phrase("wanting", "is_wanted"):
             return not self._new_words(before)
         is_alone = not self._new_words(named.segment) and not before.has("and")
         is_on_topic = any(map(self._is_asked, named.segment.span))
         return ((is_alone or is_on_topic) and not after.has("copula")) or after.has("praise")
+
+    def _is_ordered(self, before: Segment) -> bool:
+        """ "Brew a large latte": an unknown first word before an article is the verb of an order."""
+        reply = self._reply
+        return any(
+            reply.is_a("determiner", at)
+            and not reply.is_a("definite", at)
+            and self._new_words(before.cut(before.start, at)) == [0]
+            for at in before.span[1:3]
+        )
 
     def _is_wished_for(self, named: Named) -> bool:
         """ "I'd like the blue one", "my savings account" and "a pool ride is fine"."""
