@@ -138,5 +138,8 @@ def test_codex_as_install_sets_it_up_asks_and_obeys_the_hook(home, tmp_path, mon
     assert [path.name for path in [*project.iterdir(), *elsewhere.iterdir()]] == ["allowed"]
     assert "The user said no." in seen["outputs"][2]
     assert len(seen["dialogs"]) == 2 and "touch undecided" in seen["dialogs"][0]
-    assert "a folder that I can't tell" in seen["forms"][4]["prompt"]["fields"][0]["presentation"]["warning"]
+    assert (
+        "a folder that I can't tell"
+        in seen["forms"][4]["prompt"]["fields"][0]["presentation"]["warning"]
+    )
     assert seen["page_token"] not in json.dumps([seen["tools"], seen["outputs"]])

@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811
 
+import math
 import subprocess
 
 import pytest
@@ -18,7 +19,9 @@ from voiceprompt.routing.loading import load_policy
 from voiceprompt.voice import recognizers
 from voiceprompt.voice.audio.files import read_clip
 from voiceprompt.voice.listening import hear_clip
+from voiceprompt.voice.recognizers.whisper.evidence import Candidate
 from voiceprompt.voice.recognizers.whisper.model import DecoderStep, Decoding
+from voiceprompt.voice.recognizers.whisper.recognizer import hypotheses
 from voiceprompt.voice.recognizers.whisper.text import ending_share, with_names, without_loop
 
 VOICES = ("cori", "john", "ljspeech", "espeak")
@@ -183,6 +186,20 @@ def test_a_word_that_another_may_follow_is_not_taken_alone(pieces):
 def test_words_that_are_much_like_a_name_give_a_rival_with_it(heard, mended):
     names = ("coffee", "iced coffee", "iced mocha", "latte", "light roast", "mocha")
     assert with_names(heard, names) == mended
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second", "most"),
+    [("fine", 0.94, 0.6, 0.6), ("yes", 0.1, 0.2, 0.4)],
+)
+def test_no_weights_make_a_yes_of_what_the_decodes_doubt(text, first, second, most):
+    scores = {"first_score": first, "second_score": second, "hinted_score": second}
+    features = {name: math.log(score) for name, score in scores.items()}
+    features |= {"consents": True, "stray_consent": text != "yes"}
+    eager = {"features": ["consents"], "hidden": [[0, 9]], "output": [9]}
+    wordless = Candidate("", dict.fromkeys(features, 0), whole=True)
+    (heard,) = hypotheses([Candidate(text, features, whole=True), wordless], eager)
+    assert 0.3 < heard.confidence <= most
 
 
 def test_a_model_without_weights_is_cautious_and_still_of_use(whisper):

@@ -51,9 +51,12 @@ def _fitted(found: list[Candidate], weights: dict[str, Any]) -> list[float]:
 
 def _ceiling(candidate: Candidate) -> float:
     """The weights may doubt a yes as they like, but not make one of what Whisper barely heard."""
-    if not candidate.features["consents"]:
-        return 1
-    return _MOST_GAIN * math.exp(max(candidate.features[f"{view}_score"] for view in VIEWS))
+    features = candidate.features
+    if features["stray_consent"]:  # too few are recorded to fit on, so both decodes must vouch
+        return math.exp(features["first_score"] + features["second_score"])
+    if features["consents"]:
+        return _MOST_GAIN * math.exp(max(features[f"{view}_score"] for view in VIEWS))
+    return 1
 
 
 def _cautious(found: list[Candidate]) -> list[float]:
