@@ -171,7 +171,7 @@ class Choosing:
         return ((is_alone or is_on_topic) and not after.has("copula")) or after.has("praise")
 
     def _is_ordered(self, before: Segment) -> bool:
-        """ "Brew a large latte": an unknown first word before an article is the verb of an order."""
+        """ "Brew a large latte": an unknown first word before "a" is the verb of an order."""
         reply = self._reply
         return any(
             reply.is_a("determiner", at)
