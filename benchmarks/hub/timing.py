@@ -76,7 +76,8 @@ def _call(number: int) -> bytes:
 
 
 def _until_sound(room: Room, command: list[str], given: bytes, *, answer: bool) -> float:
-    until(lambda: not room.sound_times or time.monotonic() - room.sound_times[-1] > 1.5)
+    since = time.monotonic()  # a hook ends before the tone that follows its answer
+    until(lambda: time.monotonic() - max([since, *room.sound_times[-1:]]) > 1.5)
     before, began = len(room.sound_times), time.monotonic()
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:

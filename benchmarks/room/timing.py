@@ -107,7 +107,7 @@ def _when_heard(clip: Audio, sample: int, blocks: list[tuple[float, Samples]]) -
     recording = np.concatenate([block for _, block in blocks])
     size = len(recording) + len(clip.samples)
     cross = np.fft.rfft(recording, size) * np.fft.rfft(clip.samples, size).conj()
-    likeness = np.fft.irfft(cross / (np.abs(cross) + 1e-9), size)[: len(recording)]
+    likeness = np.fft.irfft(cross / (np.abs(cross) + 1e-9), size)[: len(recording) - sample]
     return blocks[(likeness.argmax() + sample) // BLOCK][0]
 
 
@@ -158,6 +158,7 @@ async def _timed_reply(room, voice, turn, clip, word, microphone) -> tuple[str, 
     player = room.say(clip, wait=False)
     heard, replied_at = await asking, time.monotonic()
     await asyncio.to_thread(player.wait)
+    await asyncio.sleep(_REACTION_SECONDS)  # for the recording to catch up
     ended_at = _when_heard(clip, _loud_samples(clip)[-1], microphone[:])
     return verdict(turn, heard, word), 1000 * (replied_at - ended_at)
 
