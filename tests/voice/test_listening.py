@@ -64,17 +64,6 @@ def test_a_yes_that_opens_other_talk_is_no_yes(whisper):
     assert value_of(hear_clip(QUESTION, whisper, sound("yes", 0.5, "talk"))) is None
 
 
-@pytest.mark.parametrize(("confidence", "text"), [(0.07, "yes"), (0.3, "two")])
-def test_a_short_sound_that_is_hardly_any_word_does_not_end_the_turn(confidence, text):
-    heard = [Hypothesis("two", confidence), Hypothesis("yes", 0.9)]
-
-    class InTurn:
-        def recognize(self, audio, expected):
-            return (heard.pop(0),)
-
-    assert hear_clip(QUESTION, InTurn(), sound("no", 2, "yes")).text == text
-
-
 def test_a_quick_word_at_the_very_first_sample_is_heard(whisper):
     word = spoken("by-voice/no.espeak").samples[: RATE // 5]
     assert value_of(hear_clip(QUESTION, whisper, Audio(word, RATE))) is False

@@ -23,7 +23,6 @@ _LONG_PAUSE_SECONDS = 0.3
 _LONG_REPLY_SECONDS = 4.0
 _DICTATION_PAUSE_SECONDS = 1.2
 _WORDLESS_QUIET_SECONDS = 0.8
-_FAINTEST_WORD = 0.15  # a short sound with no likelier text is a click or a breath
 # A short reply has ended once it is this far under its loudest. The detector can't tell: it
 # stays on for a few frames after a word, and misses a last hiss, without which "yes" is "yeah".
 _FADED_POWER = 10 ** (-30 / 10)
@@ -102,7 +101,7 @@ class Listening:
             self._recognize(utterance)
         if not utterance.has_ended():
             return None
-        if utterance.has_words():
+        if utterance.heard.hypotheses:
             return utterance.heard
         self._utterance = None  # a cough or a door: the reply may still come
         return None
@@ -180,10 +179,6 @@ class _Utterance:
             for after in hypotheses[:1]
         )
         return joined or hypotheses or self._settled
-
-    def has_words(self) -> bool:
-        least = _FAINTEST_WORD if self.speech_seconds <= _SHORT_REPLY_SECONDS else 0
-        return any(hypothesis.confidence >= least for hypothesis in self.heard.hypotheses)
 
     def has_paused(self) -> bool:
         if self.speech_seconds <= _SHORT_REPLY_SECONDS and self._faded_frames >= _FADED_FRAMES:

@@ -195,11 +195,19 @@ def test_words_that_are_much_like_a_name_give_a_rival_with_it(heard, mended):
 def test_no_weights_make_a_yes_of_what_the_decodes_doubt(text, first, second, most):
     scores = {"first_score": first, "second_score": second, "hinted_score": second}
     features = {name: math.log(score) for name, score in scores.items()}
-    features |= {"consents": True, "stray_consent": text != "yes"}
+    features |= {"consents": True, "stray_consent": text != "yes", "seconds": 0}
     eager = {"features": ["consents"], "hidden": [[0, 9]], "output": [9]}
     wordless = Candidate("", dict.fromkeys(features, 0), whole=True)
     (heard,) = hypotheses([Candidate(text, features, whole=True), wordless], eager)
     assert 0.3 < heard.confidence <= most
+
+
+@pytest.mark.parametrize(("seconds", "odds", "count"), [(1, -2, 0), (1, -1, 1), (4, -2, 1)])
+def test_a_short_sound_that_is_hardly_any_word_has_no_words(seconds, odds, count):
+    features = {"seconds": math.log(seconds), "consents": False, "stray_consent": False}
+    weights = {"features": [], "hidden": [[9]], "output": [odds]}
+    found = [Candidate(text, features, whole=True) for text in ("two", "")]
+    assert len(hypotheses(found, weights)) == count
 
 
 def test_a_model_without_weights_is_cautious_and_still_of_use(whisper):

@@ -16,6 +16,8 @@ from voiceprompt.voice.recognizers.whisper.model import WhisperModel
 WEIGHTS = Path(__file__).parent / "weights"
 
 _MOST_GAIN = 2
+# A short sound with no likelier text is a click or a breath, and the reply may still come.
+_FAINTEST_WORD, _LONGEST_CLICK_SECONDS = 0.15, 1.8  # with its margins
 _CERTAIN = 0.999  # 1 is for a typed reply, which no threshold applies to
 
 
@@ -37,6 +39,9 @@ def hypotheses(found: list[Candidate], weights: dict[str, Any] | None) -> tuple[
     shares = _fitted(found, weights) if weights else _cautious(found)
     ranked = sorted(zip(shares, found, strict=True), key=lambda pair: -pair[0])
     if shares[-1] > 1 / 2:  # likelier than not, it holds no words
+        return ()
+    is_short = found[0].features["seconds"] <= math.log(_LONGEST_CLICK_SECONDS)
+    if weights and is_short and max(shares[:-1]) < _FAINTEST_WORD:
         return ()
     return tuple(Hypothesis(c.text, _CERTAIN * share) for share, c in ranked if c.text)
 
