@@ -49,8 +49,11 @@ class Candidate:
     whole: bool  # False if no decode could end there: the rest may undo a "yes" that opens it
 
 
-def candidates(model: WhisperModel, audio: Audio, expected: Expected) -> list[Candidate]:
-    views = _views(model, audio, expected)
+def candidates(
+    model: WhisperModel, audio: Audio, expected: Expected, *, is_fitted: bool = True
+) -> list[Candidate]:
+    # With no weights to weigh it, a second decode's slip would overrule a sure first one.
+    views = _views(model, audio, expected, _SURE_OF_A_YES if is_fitted else _SURE)
     if not any(view.pieces for view in views[:2]):
         return []
     vocabulary = set(map(letters, expected.words))
@@ -153,7 +156,9 @@ class _View:
         return self._scored[key]
 
 
-def _views(model: WhisperModel, audio: Audio, expected: Expected) -> tuple[_View, _View, _View]:
+def _views(
+    model: WhisperModel, audio: Audio, expected: Expected, sure_of_a_yes: float
+) -> tuple[_View, _View, _View]:
     """As in VIEWS. One that is not needed is stood in for by its neighbour."""
     samples, seconds, first = normalized(audio.samples), audio.seconds, None
     window = seconds + _LONG_MARGIN_SECONDS
@@ -162,7 +167,7 @@ def _views(model: WhisperModel, audio: Audio, expected: Expected) -> tuple[_View
         first = _View(model, model.encode(samples, window), expected.language, "", seconds)
         text = first.decoding.text
         least = _SURE_OF_A_NO if (letters(text),) == expected.favoured else _SURE
-        if first.is_sure(_SURE_OF_A_YES if expected.consents(text) else least):
+        if first.is_sure(sure_of_a_yes if expected.consents(text) else least):
             return first, first, first
         samples = Audio(samples[_SHIFT_SAMPLES:], _SLOWED_RATE).at(RATE).samples
     encoded = model.encode(samples, window)

@@ -30,7 +30,8 @@ class WhisperRecognizer:
 
     def recognize(self, audio: Audio, expected: Expected) -> tuple[Hypothesis, ...]:
         weights = self._weights if expected.language == "en" else None  # they were fitted on it
-        return hypotheses(candidates(self._model, audio.at(RATE), expected), weights)
+        found = candidates(self._model, audio.at(RATE), expected, is_fitted=bool(weights))
+        return hypotheses(found, weights)
 
 
 def hypotheses(found: list[Candidate], weights: dict[str, Any] | None) -> tuple[Hypothesis, ...]:
