@@ -22,7 +22,12 @@ from voiceprompt.voice.listening import hear_clip
 from voiceprompt.voice.recognizers.whisper.evidence import Candidate
 from voiceprompt.voice.recognizers.whisper.model import DecoderStep, Decoding
 from voiceprompt.voice.recognizers.whisper.recognizer import hypotheses
-from voiceprompt.voice.recognizers.whisper.text import ending_share, with_names, without_loop
+from voiceprompt.voice.recognizers.whisper.text import (
+    ending_share,
+    letters,
+    with_names,
+    without_loop,
+)
 
 VOICES = ("cori", "john", "ljspeech", "espeak")
 CONDITIONS = {
@@ -221,3 +226,13 @@ def test_a_mumbled_consent_is_not_taken_for_a_no(whisper, tmp_path):
     subprocess.run(["espeak-ng", "-v", "en-us", "-w", tmp_path / "a.wav", "Go ahead."], check=True)
     meant = understand(CONFIRM, hear_clip(CONFIRM, whisper, read_clip(tmp_path / "a.wav")))
     assert (meant.outcome, meant.answer) != (Outcome.ANSWER, NO)
+
+
+@pytest.mark.parametrize("words", ["Two, no.", "Production, not.", "Production later."])
+def test_an_option_is_not_heard_without_the_words_that_follow_it(whisper, tmp_path, words):
+    question = menu("staging", "production", "canary", "main", "main copy")
+    for rate in ("170", "200", "230"):
+        subprocess.run(["espeak-ng", "-s", rate, "-w", tmp_path / "a.wav", words], check=True)
+        heard = hear_clip(question, whisper, read_clip(tmp_path / "a.wav"))
+        alone = [h for h in heard.hypotheses if letters(h.text) in ("two", "production")]
+        assert sum(h.confidence for h in alone) < question.policy.confidence.no / 2, heard

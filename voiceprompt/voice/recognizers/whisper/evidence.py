@@ -46,7 +46,7 @@ _LEAST_LOG = -12.0  # below this, scores differ by chance
 class Candidate:
     text: str
     features: dict[str, float]
-    whole: bool  # False if no decode could end there: the rest may undo a "yes" that opens it
+    whole: bool  # False if the sound seems to go on: the rest may undo the reply that opens it
 
 
 def candidates(
@@ -81,8 +81,10 @@ def candidates(
             scores = view.features(text, vocabulary)
             features |= {f"{name}_{kind}": value for kind, value in scores.items()}
         whole = max(features[f"{name}_ending"] for name in VIEWS) >= math.log(_RIVAL)
-        if features["consents"]:
-            whole &= not any(_goes_on(view.decoding.text, text) for view in views)
+        # The weights know little of a reply that takes itself back: "two, no".
+        going_on = sum(_goes_on(view.decoding.text, text) for view in views)
+        ending_there = sum(features[f"{name}_chosen"] for name in VIEWS)
+        whole &= going_on <= (0 if features["consents"] else ending_there)
         found.append(Candidate(text, features, whole))
     # A cough or a door is told from a mumble by the evidence for Whisper's own transcript.
     return [*found, Candidate("", found[0].features | {"wordless": True}, whole=True)]
