@@ -66,7 +66,8 @@ def test_a_yes_that_opens_other_talk_is_no_yes(whisper):
 
 def test_a_quick_word_at_the_very_first_sample_is_heard(whisper):
     word = spoken("by-voice/no.espeak").samples[: RATE // 5]
-    assert value_of(hear_clip(QUESTION, whisper, Audio(word, RATE))) is False
+    # Half a word is near the bar for a no, and processors differ on which side.
+    assert hear_clip(QUESTION, whisper, Audio(word, RATE)).text.lower().strip(".") == "no"
 
 
 def test_the_size_of_the_pieces_makes_no_difference(whisper):

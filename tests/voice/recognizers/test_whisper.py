@@ -231,11 +231,13 @@ def test_a_mumbled_consent_is_not_taken_for_a_no(whisper, tmp_path):
     assert (meant.outcome, meant.answer) != (Outcome.ANSWER, NO)
 
 
-@pytest.mark.parametrize("words", ["Two, no.", "Production, not.", "Production later."])
+@pytest.mark.parametrize(
+    "words", ["Two, no.", "Production, not.", "Production later.", "Notes, no."]
+)
 def test_an_option_is_not_heard_without_the_words_that_follow_it(whisper, tmp_path, words):
-    question = menu("staging", "production", "canary", "main", "main copy")
+    question = menu("staging", "production", "canary", "main", "main copy", "notes")
     for rate in ("170", "200", "230"):
         subprocess.run(["espeak-ng", "-s", rate, "-w", tmp_path / "a.wav", words], check=True)
         heard = hear_clip(question, whisper, read_clip(tmp_path / "a.wav"))
-        alone = [h for h in heard.hypotheses if letters(h.text) in ("two", "production")]
+        alone = [h for h in heard.hypotheses if letters(h.text) in ("two", "production", "notes")]
         assert sum(h.confidence for h in alone) < question.policy.confidence.no / 2, heard

@@ -82,9 +82,12 @@ def candidates(
             features |= {f"{name}_{kind}": value for kind, value in scores.items()}
         whole = max(features[f"{name}_ending"] for name in VIEWS) >= math.log(_RIVAL)
         # The weights know little of a reply that takes itself back: "two, no".
-        going_on = sum(_goes_on(view.decoding.text, text) for view in views)
-        ending_there = sum(features[f"{name}_chosen"] for name in VIEWS)
-        whole &= going_on <= (0 if features["consents"] else ending_there)
+        rests = [rest for view in views if (rest := _words_after(text, view.decoding.text))]
+        if features["consents"]:
+            whole &= not rests
+        else:
+            going_on = sum(not _is_false_start(rest, key, vocabulary) for rest in rests)
+            whole &= going_on <= sum(features[f"{name}_chosen"] for name in VIEWS)
         found.append(Candidate(text, features, whole))
     # A cough or a door is told from a mumble by the evidence for Whisper's own transcript.
     return [*found, Candidate("", found[0].features | {"wordless": True}, whole=True)]
@@ -212,9 +215,14 @@ def _texts(views: tuple[_View, ...], expected: Expected) -> dict[str, str]:
     return {key: texts[keys.index(key)] for key in keys if key}
 
 
-def _goes_on(transcript: str, opening: str) -> bool:
+def _words_after(opening: str, transcript: str) -> list[str]:
     words, first = words_of(transcript), words_of(opening)
-    return len(words) > len(first) and words[: len(first)] == first
+    return words[len(first) :] if words[: len(first)] == first else []
+
+
+def _is_false_start(rest: list[str], key: str, vocabulary: set[str]) -> bool:
+    """Whisper may begin a loop and break it off: "staging St". "Node, no" is not that."""
+    return key.startswith("".join(rest)) and rest[-1] not in vocabulary
 
 
 def _written(reply: str) -> str:
