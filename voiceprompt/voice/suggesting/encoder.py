@@ -16,7 +16,8 @@ _MOST_CHARS = 1_000
 
 class SentenceEncoder:
     def __init__(self, folder: Path) -> None:
-        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1)
+        # In int8, a probability differs by 0.1 between processors.
+        self._model = ctranslate2.Encoder(str(folder), compute_type="float32", intra_threads=1)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MOST_TOKENS)
