@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from benchmarks.understanding.corpus import cases_in
-from tests.support.replies import DATA, holds, labelled_replies, named_questions
+from tests.support.replies import every_labelled_reply, holds
 from voiceprompt.dialogue.question import Question, Stage
 from voiceprompt.dialogue.understanding import needs_a_suggestion, read
 from voiceprompt.prompt.answers import ConfirmAnswer
@@ -46,11 +46,9 @@ def _stances(folder: Path) -> Iterator[tuple[str, str, int]]:
 
 
 def _test_replies() -> Iterator[tuple[Question, str, str]]:
-    for path in sorted(set(DATA.glob("*.toml")) - {DATA / "questions.toml"}):
-        for name, said, label in labelled_replies(path):
-            question = named_questions()[name]
-            if question.field.type == "confirm" and question.stage is Stage.ASKING:
-                yield question, said, label
+    for question, said, label in every_labelled_reply():
+        if question.field.type == "confirm" and question.stage is Stage.ASKING:
+            yield question, said, label
 
 
 def _unvetoed_talk() -> Iterator[str]:

@@ -11,6 +11,7 @@ from voiceprompt.prompt.request import parse_prompt
 from voiceprompt.routing.loading import policy_from
 
 DATA = ROOT / "tests" / "dialogue" / "understanding" / "data"
+REPLY_FILES = sorted(path for path in DATA.glob("*.toml") if path.stem != "questions")
 
 
 def policy_with(**tables):
@@ -47,6 +48,12 @@ def labelled_replies(path):
     for name, groups in tomllib.loads(path.read_text("utf-8")).items():
         for expected, replies in groups.items():
             yield from ((name, said, expected) for said in replies)
+
+
+def every_labelled_reply():
+    for path in REPLY_FILES:
+        for name, said, label in labelled_replies(path):
+            yield named_questions()[name], said, label
 
 
 def value_of(answer):

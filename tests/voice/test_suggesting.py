@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.command import voiceprompt
-from tests.support.replies import DATA, asking, describe, holds, labelled_replies, named_questions
+from tests.support.replies import asking, describe, every_labelled_reply, holds
 from voiceprompt.dialogue.confidence import understand
 from voiceprompt.dialogue.question import Heard, Outcome
 from voiceprompt.dialogue.understanding import read
@@ -27,11 +27,6 @@ def meaning(question, said):
     return understand(question, suggesting.with_suggestions(question, Heard.from_text(said)))
 
 
-def every_reply():
-    for path in sorted(set(DATA.glob("*.toml")) - {DATA / "questions.toml"}):
-        yield from labelled_replies(path)
-
-
 @pytest.mark.parametrize(
     ("field", "said", "meant"),
     [
@@ -48,15 +43,13 @@ def test_what_only_the_model_supports_is_read_back(field, said, meant):
 
 
 def test_the_model_proposes_no_yes_where_a_reply_is_known_to_be_none():
-    for name, said, label in every_reply():
-        question = named_questions()[name]
+    for question, said, label in every_labelled_reply():
         if question.field.type == "confirm" and label in ("none", "not yes"):
             assert holds("not yes", meaning(question, said)), said
 
 
 def test_no_suggestion_makes_a_reply_count_at_once():
-    for name, said, _ in every_reply():
-        question = named_questions()[name]
+    for question, said, _ in every_labelled_reply():
         ids = [choice.id for choice in question.field.choices]
         suggested = SingleSelectAnswer(selected_id=ids[-1]) if ids else ConfirmAnswer(value=True)
         if (meant := read(question, said, suggested)).outcome is Outcome.ANSWER:

@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 from rigs.samples import OUTSIDE, needs_outside_samples
 from tests.support.command import voiceprompt
 from tests.support.replies import (
-    DATA,
+    REPLY_FILES,
     asking,
     describe,
+    every_labelled_reply,
     holds,
     labelled_replies,
     named_questions,
@@ -25,10 +26,8 @@ from voiceprompt.dialogue.expected import expected
 from voiceprompt.dialogue.question import Outcome
 from voiceprompt.dialogue.understanding import read
 
-FILES = sorted(path for path in DATA.glob("*.toml") if path.stem != "questions")
 
-
-@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", REPLY_FILES, ids=lambda path: path.stem)
 def test_labelled_replies_hold(path):
     replies = list(labelled_replies(path))
     wrong = [
@@ -41,10 +40,7 @@ def test_labelled_replies_hold(path):
 
 
 def every_reply():
-    for path in FILES:
-        for name, said, _ in labelled_replies(path):
-            if said.strip():
-                yield named_questions()[name], said
+    return ((question, said) for question, said, _ in every_labelled_reply() if said.strip())
 
 
 def test_losing_its_punctuation_never_makes_a_reply_another_answer():
